@@ -1,0 +1,10 @@
+include tests/unit/local.mk
+include tests/live/local.mk
+include tests/stress/local.mk
+include tests/fuzz/local.mk
+include tests/criu/local.mk
+include tests/guest/local.mk
+include tests/cli/local.mk
+include tests/java/local.mk
+include tests/install/local.mk
+include tests/bench/local.mk
