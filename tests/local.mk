@@ -1,3 +1,23 @@
+# CPULOAD_CRIU and CPULOAD_REQUIRE_ALL come from the caller; see docs/testing.md.
+TEST_VARIABLES = \
+	CPULOAD_SOURCE_DIR='$(abs_top_srcdir)' CPULOAD_BUILD_DIR='$(abs_top_builddir)' \
+	PYTHON='$(PYTHON)' PYTHONPATH='$(abs_top_srcdir)/tests/support' PYTHONDONTWRITEBYTECODE=1
+AM_TESTS_ENVIRONMENT = export $(TEST_VARIABLES);
+
+TEST_EXTENSIONS = .py .sh
+LOG_COMPILER = $(top_srcdir)/tests/support/run-test
+PY_LOG_COMPILER = $(LOG_COMPILER)
+SH_LOG_COMPILER = $(LOG_COMPILER)
+
+# For a recipe: runs a program, a .py or a .sh file as `make check` would, and lets a skip pass.
+RUN_TEST = $(TEST_VARIABLES) sh -c '"$$0" "$$@" || test $$? = 77' $(LOG_COMPILER)
+
+# Phony targets. scripts/test runs the slow ones beside `make check`; the long ones run by hand.
+SLOW_CHECKS =
+LONG_CHECKS =
+
+EXTRA_DIST += .clang-format scripts tests/support
+
 include tests/unit/local.mk
 include tests/live/local.mk
 include tests/stress/local.mk
@@ -8,3 +28,9 @@ include tests/cli/local.mk
 include tests/java/local.mk
 include tests/install/local.mk
 include tests/bench/local.mk
+
+check-slow: $(SLOW_CHECKS)
+check-long: $(LONG_CHECKS)
+list-slow-checks:
+	@echo $(SLOW_CHECKS)
+.PHONY: check-slow check-long list-slow-checks $(SLOW_CHECKS) $(LONG_CHECKS)
