@@ -16,7 +16,11 @@ RUN_TEST = $(TEST_VARIABLES) sh -c '"$$0" "$$@" || test $$? = 77' $(LOG_COMPILER
 SLOW_CHECKS =
 LONG_CHECKS =
 
-EXTRA_DIST += .clang-format scripts tests/support
+# What scripts/test runs again under sanitizers, with CPULOAD_SANITIZER set to asan or tsan.
+ASAN_TESTS = $(filter tests/unit/% tests/stress/% tests/fuzz/% tests/live/% tests/cli/%,$(TESTS))
+TSAN_TESTS = $(foreach test,$(filter tests/stress/%,$(TESTS)),$(if $(findstring race,$(test)),$(test)))
+
+EXTRA_DIST += .clang-format .clang-tidy scripts tests/support
 
 include tests/unit/local.mk
 include tests/live/local.mk
@@ -31,6 +35,16 @@ include tests/bench/local.mk
 
 check-slow: $(SLOW_CHECKS)
 check-long: $(LONG_CHECKS)
-list-slow-checks:
-	@echo $(SLOW_CHECKS)
-.PHONY: check-slow check-long list-slow-checks $(SLOW_CHECKS) $(LONG_CHECKS)
+.PHONY: check-slow check-long $(SLOW_CHECKS) $(LONG_CHECKS)
+
+# For scripts/test and scripts/lint. Other projects' headers count as system headers.
+ALL_C_FLAGS = $(foreach name,$(filter %_CPPFLAGS %_CFLAGS,$(.VARIABLES)),$($(name)))
+TIDY_FLAGS = -I. -include config.h $(AM_CFLAGS) \
+	$(patsubst -I/usr/%,-isystem/usr/%,$(sort $(filter -I% -D%,$(ALL_C_FLAGS))))
+tidy: $(BUILT_SOURCES)
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(TIDY_FLAGS)
+extra-programs: $(BUILT_SOURCES)
+	$(MAKE) $(AM_MAKEFLAGS) all $(EXTRA_PROGRAMS)
+print-%:
+	@echo $($*)
+.PHONY: tidy extra-programs
