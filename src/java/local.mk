@@ -13,16 +13,21 @@ java_files = \
 EXTRA_DIST += $(java_files) src/java/jni.map src/java/pom.xml.in
 
 if HAVE_JAVA
-# Only the jar is installed; -rpath makes libtool build a shared object all the same. It is
-# stripped because CRIU refuses to dump a deleted file of over 1 MiB, which it is once loaded.
-noinst_LTLIBRARIES += libcpuload-jni.la
-libcpuload_jni_la_SOURCES = src/java/jni.c
-libcpuload_jni_la_CPPFLAGS = $(AM_CPPFLAGS) \
-	-isystem "$(JAVA_HOME)/include" -isystem "$(JAVA_HOME)/include/linux"
-libcpuload_jni_la_LIBADD = libcpuload-core.la
-libcpuload_jni_la_LDFLAGS = -module -shared -avoid-version -no-undefined -rpath $(libdir) \
+# Only the jar is installed; -rpath makes libtool build shared objects all the same. They are
+# stripped because they end up in every checkpoint.
+noinst_LTLIBRARIES += libcpuload-jni.la libcpuload-memfd.la
+jni_cppflags = $(AM_CPPFLAGS) -I$(JAVA_HOME)/include -I$(JAVA_HOME)/include/linux
+jni_ldflags = -module -shared -avoid-version -no-undefined -rpath $(libdir) \
 	-Wl,-s -Wl,--version-script=$(top_srcdir)/src/java/jni.map
-EXTRA_libcpuload_jni_la_DEPENDENCIES = src/java/jni.map
+
+libcpuload_jni_la_SOURCES = src/java/jni.c
+libcpuload_jni_la_CPPFLAGS = $(jni_cppflags)
+libcpuload_jni_la_LDFLAGS = $(jni_ldflags)
+libcpuload_jni_la_LIBADD = libcpuload-core.la
+
+libcpuload_memfd_la_SOURCES = src/java/memfd.c
+libcpuload_memfd_la_CPPFLAGS = $(jni_cppflags)
+libcpuload_memfd_la_LDFLAGS = $(jni_ldflags)
 
 jardir = $(datadir)/java
 jar_DATA = cpuload.jar cpuload-javadoc.jar
@@ -33,10 +38,10 @@ java_archive = "$(JAVA_HOME)/bin/jar" --create --file $@
 jar_native = $@.tmp/cpuload/linux-$(JAVA_ARCH)
 jar_maven = $@.tmp/META-INF/maven/cpuload/cpuload
 
-cpuload.jar: $(java_files) src/java/pom.xml.in libcpuload-jni.la
+cpuload.jar: $(java_files) src/java/pom.xml.in libcpuload-jni.la libcpuload-memfd.la
 	$(AM_V_GEN)rm -rf $@.tmp && $(MKDIR_P) $(jar_native) $(jar_maven)
 	$(AM_V_at)$(java_compile) --module-version $(VERSION) -d $@.tmp $(filter %.java,$^)
-	$(AM_V_at)cp .libs/libcpuload-jni.so $(jar_native)
+	$(AM_V_at)cp .libs/libcpuload-jni.so .libs/libcpuload-memfd.so $(jar_native)
 	$(AM_V_at)cp $(top_srcdir)/COPYING $@.tmp/META-INF/LICENSE
 	$(AM_V_at)sed 's/[@]VERSION@/$(VERSION)/' $(filter %.in,$^) >$(jar_maven)/pom.xml
 	$(AM_V_at)printf '%s\n' groupId=cpuload artifactId=cpuload version=$(VERSION) \
