@@ -1,0 +1,117 @@
+#include "path.h"
+
+#include <errno.h>
+#include <string.h>
+
+void cl_path_add_bytes(struct path *path, const char *bytes, size_t length)
+{
+	if (length >= MAX_PATH_BYTES - path->length) {
+		path->length = MAX_PATH_BYTES;
+		return;
+	}
+	memcpy(path->text + path->length, bytes, length);
+	path->length += length;
+	path->text[path->length] = '\0';
+}
+
+void cl_path_add(struct path *path, const char *text)
+{
+	cl_path_add_bytes(path, text, strlen(text));
+}
+
+void cl_path_start(struct path *path, const struct source *source, const char *text)
+{
+	path->length = 0;
+	path->text[0] = '\0';
+	if (source->root)
+		cl_path_add(path, source->root);
+	cl_path_add(path, text);
+}
+
+/* snprintf() from a cold cache costs as much as the system call that the path is for. */
+static void add_id(struct path *path, int32_t id)
+{
+	char digits[10];
+	size_t first = sizeof(digits);
+
+	for (uint32_t rest = (uint32_t)id; rest; rest /= 10)
+		digits[--first] = (char)('0' + rest % 10);
+	cl_path_add_bytes(path, digits + first, sizeof(digits) - first);
+}
+
+void cl_path_of_task(struct path *path, const struct source *source, struct task task,
+		     const char *name)
+{
+	cl_path_start(path, source, task.pid ? "/proc/" : "/proc/self");
+	add_id(path, task.pid);
+	if (task.thread) {
+		cl_path_add(path, "/task/");
+		add_id(path, task.thread);
+	}
+	cl_path_add(path, name);
+}
+
+int cl_fail(const struct source *source, const struct path *path, int status)
+{
+	source->failure->error_number = 0;
+	cl_text_set(&source->failure->path, path->text, strlen(path->text));
+	return status;
+}
+
+int cl_fail_with_errno(const struct source *source, const struct path *path, int error_number)
+{
+	int status = CPULOAD_READ_FAILED;
+
+	if (error_number == EACCES || error_number == EPERM)
+		status = CPULOAD_DENIED;
+	else if (error_number == ENOMEM)
+		status = CPULOAD_NO_MEMORY;
+	else if (error_number == ENAMETOOLONG)
+		status = CPULOAD_TOO_LARGE;
+	cl_fail(source, path, status);
+	source->failure->error_number = error_number;
+	return status;
+}
+
+void cl_forget_failure(const struct source *source)
+{
+	source->failure->error_number = 0;
+	source->failure->path.count = 0;
+}
+
+static bool failed_with(const struct source *source, int status, int error_number)
+{
+	return status == CPULOAD_READ_FAILED && source->failure->error_number == error_number;
+}
+
+bool cl_is_absent(const struct source *source, int status)
+{
+	return failed_with(source, status, ENOENT) || failed_with(source, status, ENOTDIR);
+}
+
+bool cl_is_transient(const struct source *source, int status)
+{
+	static const int transient[] = {EMFILE, ENFILE, ESRCH, ENODEV, EIO, EAGAIN, EINTR};
+
+	for (size_t i = 0; i < sizeof(transient) / sizeof(*transient); i++)
+		if (failed_with(source, status, transient[i]))
+			return true;
+	return status == CPULOAD_NO_MEMORY;
+}
+
+int cl_optional(const struct source *source, int status)
+{
+	if (!status || cl_is_transient(source, status))
+		return status;
+	cl_forget_failure(source);
+	return CPULOAD_OK;
+}
+
+int cl_exited_if_gone(const struct source *source, int status)
+{
+	/* A file that is already open gives ESRCH in /proc and ENODEV in a cgroup. */
+	bool gone = cl_is_absent(source, status) || failed_with(source, status, ESRCH) ||
+		    failed_with(source, status, ENODEV);
+
+	return gone ? CPULOAD_EXITED : status;
+}

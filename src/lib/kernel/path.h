@@ -1,0 +1,48 @@
+/* Where files come from, how their paths are put together, and what last went wrong with one. */
+#pragma once
+
+#include "array.h"
+#include "bounds.h"
+
+#include <cpuload.h>
+
+struct failure {
+	int error_number;
+	struct array path;
+};
+
+struct source {
+	const char *root; /* NULL for the running system */
+	struct failure *failure;
+};
+
+struct path {
+	size_t length; /* MAX_PATH_BYTES once it has overflowed */
+	char text[MAX_PATH_BYTES];
+};
+
+/* A process (thread is 0) or one of its threads. Process 0 is "self". */
+struct task {
+	int32_t pid;
+	int32_t thread;
+};
+
+void cl_path_start(struct path *path, const struct source *source, const char *text);
+void cl_path_add(struct path *path, const char *text);
+void cl_path_add_bytes(struct path *path, const char *bytes, size_t length);
+/* `name` is empty or begins with a slash. */
+void cl_path_of_task(struct path *path, const struct source *source, struct task task,
+		     const char *name);
+
+/* These record the failure and return its status. */
+int cl_fail(const struct source *source, const struct path *path, int status);
+int cl_fail_with_errno(const struct source *source, const struct path *path, int error_number);
+
+void cl_forget_failure(const struct source *source);
+bool cl_is_absent(const struct source *source, int status);
+/* Whether the same read may well work next time, so that nothing can be concluded from it. */
+bool cl_is_transient(const struct source *source, int status);
+/* For a file that a figure can do without: CPULOAD_OK unless the failure is transient. */
+int cl_optional(const struct source *source, int status);
+/* For a file that goes with its process or cgroup: turns absence into CPULOAD_EXITED. */
+int cl_exited_if_gone(const struct source *source, int status);

@@ -1,0 +1,117 @@
+/* What costs more than a row's CPU time: its capacity and its metrics. */
+#include "rows.h"
+
+#include "kernel/machine.h"
+
+/* A task's own cgroup file costs about as much as this many lines of a cgroup's list of threads. */
+enum { LINES_PER_FILE = 24, FEW_ROWS = 16 };
+
+static int read_capacity(const struct rows *rows, struct round *round, int32_t id,
+			 struct group *known, struct capacity *capacity)
+{
+	return rows->of_threads ? cl_read_thread_capacity(round, task_of(rows, id), known, capacity)
+				: cl_read_process_capacity(round, id, known, capacity);
+}
+
+struct claim {
+	struct rows *rows;
+	const struct limits *limits;
+	struct group *group;
+	uint32_t hint;
+};
+
+static int claim_probe(void *state, int32_t id, uint64_t inode)
+{
+	struct claim *claim = state;
+	struct probe *probe =
+		cl_array_find_id(&claim->rows->probes, sizeof(*probe), id, &claim->hint);
+
+	(void)inode;
+	if (probe && !is_current(&probe->capacity, claim->limits))
+		probe->capacity.own = claim->group;
+	return VISIT_MORE;
+}
+
+/* One file names all of a cgroup's tasks, which saves asking each for its cgroup. */
+static int claim_members(struct rows *rows, struct round *round, struct group *group)
+{
+	struct claim claim = {rows, round->limits, group, 0};
+	struct place place;
+
+	if (!group || group->listed_in == rows->attempt)
+		return CPULOAD_OK;
+	group->listed_in = rows->attempt;
+	if (!cl_locate_cgroup(&round->limits->mounts, group->hierarchy, group->path, &place))
+		return CPULOAD_OK;
+	return cl_optional(&round->source,
+			   cl_list_cgroup_threads(&round->source, &place, claim_probe, &claim));
+}
+
+static uint32_t forget_stale_capacities(struct rows *rows, const struct limits *limits)
+{
+	struct probe *probes = rows->probes.items;
+	uint32_t stale = 0;
+
+	for (uint32_t i = 0; i < rows->probes.count; i++) {
+		if (!probes[i].is_gone && !is_current(&probes[i].capacity, limits)) {
+			probes[i].capacity = (struct capacity){0};
+			stale++;
+		}
+	}
+	return stale;
+}
+
+int cl_rows_read_capacities(struct rows *rows, struct round *round, struct group *likely)
+{
+	struct probe *probes = rows->probes.items;
+	uint64_t stale = forget_stale_capacities(rows, round->limits);
+	uint64_t tasks = UINT64_MAX;
+	int status = CPULOAD_OK;
+
+	if (!stale)
+		return CPULOAD_OK;
+	if (stale > FEW_ROWS && !round->by_files)
+		status = cl_optional(&round->source, cl_read_task_count(&round->source, &tasks));
+
+	bool by_lists = tasks <= stale * LINES_PER_FILE;
+	rows->attempt++;
+	if (!status && by_lists)
+		status = claim_members(rows, round, likely);
+
+	for (uint32_t i = 0; i < rows->probes.count && !status; i++) {
+		struct capacity *capacity = &probes[i].capacity;
+
+		if (probes[i].is_gone || is_current(capacity, round->limits))
+			continue;
+		status = read_capacity(rows, round, probes[i].id, capacity->own, capacity);
+		if (status)
+			status = cl_skip_unreadable(round, &probes[i], status);
+		else if (by_lists)
+			status = claim_members(rows, round, capacity->own);
+	}
+	return status;
+}
+
+int cl_read_row(void *state, struct round *round, uint32_t index)
+{
+	struct rows *rows = state;
+	struct row *row = (struct row *)rows->rows.items + index;
+	int status = CPULOAD_OK;
+
+	if (!is_current(&row->capacity, round->limits))
+		status = read_capacity(rows, round, row->id, NULL, &row->capacity);
+	if (!status && round->flags & CPULOAD_WITH_METRICS)
+		status = cl_metrics_read(&row->metrics, round, task_of(rows, row->id));
+	return status;
+}
+
+void cl_commit_row(void *state, const struct round *round, uint32_t index, struct report *report)
+{
+	const struct row *row = (struct row *)((struct rows *)state)->rows.items + index;
+
+	cl_report_row(state, round->limits, index, report);
+	if (round->flags & CPULOAD_WITH_METRICS) {
+		cl_metrics_commit(row->metrics, report);
+		cl_report_metric_totals(report, row->metrics);
+	}
+}
