@@ -33,7 +33,9 @@ jardir = $(datadir)/java
 jar_DATA = cpuload.jar cpuload-javadoc.jar
 CLEANFILES += $(jar_DATA)
 
-java_compile = "$(JAVA_HOME)/bin/javac" --release 17 -encoding UTF-8 $(JAVA_WARNINGS)
+# Linking a JVM's first dynamic string concatenation takes longer than all of our loading.
+java_compile = "$(JAVA_HOME)/bin/javac" --release 17 -encoding UTF-8 -XDstringConcat=inline \
+	$(JAVA_WARNINGS)
 java_archive = "$(JAVA_HOME)/bin/jar" --create --file $@
 jar_native = $@.tmp/cpuload/linux-$(JAVA_ARCH)
 jar_maven = $@.tmp/META-INF/maven/cpuload/cpuload

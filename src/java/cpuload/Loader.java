@@ -68,7 +68,7 @@ final class Loader {
             try {
                 loadBelow(parent);
                 return null;
-            } catch (IOException | UnsatisfiedLinkError | IllegalArgumentException e) {
+            } catch (IOException | LinkageError | IllegalArgumentException e) {
                 failures.add(e.toString());
             }
         }
@@ -83,7 +83,7 @@ final class Loader {
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         try {
             copyAndLoad(MEMFD_LENDER);
-        } catch (IOException | UnsatisfiedLinkError e) {
+        } catch (IOException | LinkageError e) {
             // The lender always ends like this. A sandbox may have forbidden the memory file.
             if (!isInMemory) {
                 copyAndLoad(LIBRARY);
