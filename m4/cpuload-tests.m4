@@ -6,5 +6,7 @@ AC_DEFUN([CPULOAD_TESTS], [
 	AM_CONDITIONAL([HAVE_PROC2], [test "$have_proc2" = yes])
 	PKG_CHECK_MODULES([GTOP], [libgtop-2.0], [have_gtop=yes], [have_gtop=no])
 	AM_CONDITIONAL([HAVE_PEERS], [test "$have_gtop$have_proc2" = yesyes])
+	PKG_CHECK_MODULES([LIBCRIU], [criu libprotobuf-c], [have_libcriu=yes], [have_libcriu=no])
+	AM_CONDITIONAL([HAVE_LIBCRIU], [test "$have_libcriu" = yes])
 	AC_PATH_PROG([PYTHON], [python3])
 ])

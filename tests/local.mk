@@ -20,7 +20,9 @@ LONG_CHECKS =
 ASAN_TESTS = $(filter tests/unit/% tests/stress/% tests/fuzz/% tests/live/% tests/cli/%,$(TESTS))
 TSAN_TESTS = $(foreach test,$(filter tests/stress/%,$(TESTS)),$(if $(findstring race,$(test)),$(test)))
 
-EXTRA_DIST += .clang-format .clang-tidy scripts tests/support
+EXTRA_DIST += .clang-format .clang-tidy scripts tests/support/run-test \
+	tests/support/rig.py tests/support/rig_base.py tests/support/rig_cgroup.py \
+	tests/support/rig_process.py
 
 include tests/unit/local.mk
 include tests/live/local.mk

@@ -14,11 +14,12 @@
 Processes, cgroups and folders are removed when the test that was given to them ends.
 """
 
-from rig_base import BUILD_DIR, SOURCE_DIR, main, require_root, scratch, skip, wait_until
+from rig_base import (BUILD_DIR, SOURCE_DIR, main, require_own_namespaces, require_root, scratch,
+                      skip, wait_until)
 from rig_cgroup import Cgroup
 from rig_process import Process, cpu_seconds, criu
 
 __all__ = [
     "BUILD_DIR", "SOURCE_DIR", "Cgroup", "Process", "cpu_seconds", "criu", "main",
-    "require_root", "scratch", "skip", "wait_until",
+    "require_own_namespaces", "require_root", "scratch", "skip", "wait_until",
 ]

@@ -27,6 +27,12 @@ def require_root(what="this test"):
         skip(f"{what} needs root")
 
 
+def require_own_namespaces():
+    """For a test that mounts, or chooses PIDs. See main()."""
+    if not os.environ.get("CPULOAD_ISOLATED"):
+        skip("PID and mount namespaces need root")
+
+
 def scratch(test):
     folder = tempfile.TemporaryDirectory(prefix="cpuload-")
     test.addCleanup(folder.cleanup)
@@ -58,7 +64,7 @@ def main(isolate=True):
     """Runs this file's tests, as root in PID and mount namespaces of their own."""
     if isolate:
         _start_again_in_own_namespaces()
-    result = unittest.main(exit=False, verbosity=2).result
+    result = unittest.main(exit=False, verbosity=2, catchbreak=True).result
     if not result.wasSuccessful() or (result.skipped and REQUIRE_ALL):
         sys.exit(1)
     sys.exit(77 if len(result.skipped) >= result.testsRun else 0)

@@ -51,23 +51,36 @@ def _adopting_orphans():
 class Process:
     """A program in a session of its own. Its three standard pipes last through restores."""
 
-    def __init__(self, test, argv, cgroup=None, env=None, cwd="/"):
-        """`env` adds to this process's environment."""
+    def __init__(self, test, argv, cgroup=None, env=None, cwd="/", identity=None):
+        """`env` adds to this process's environment.
+
+        To restore an image from another machine, give no argv, and the dumped one's `identity`.
+        """
         self._folder = scratch(test)
         (stdin, self._input), (self._output, stdout), (self._errors, stderr) = (
             os.pipe(), os.pipe(), os.pipe())
         self._far_ends = (stdin, stdout, stderr)
-        for descriptor in (self._input, self._output, self._errors, *self._far_ends):
+        self._descriptors = [self._input, self._output, self._errors, *self._far_ends]
+        for descriptor in self._far_ends:
             fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-            test.addCleanup(os.close, descriptor)
         self._unread = self._error_text = b""
-        self._status = None
-        child = subprocess.Popen(
-            cgroup.command(argv) if cgroup else argv, stdin=stdin, stdout=stdout, stderr=stderr,
-            env={**os.environ, **(env or {})}, cwd=cwd, start_new_session=True)
-        child.returncode = 0  # poll() below reaps it, in each of its lives
-        self.pid = child.pid
-        test.addCleanup(self.kill)
+        self._status = -signal.SIGKILL
+        test.addCleanup(self.close)
+        if argv:
+            child = subprocess.Popen(
+                cgroup.command(argv) if cgroup else argv, stdin=stdin, stdout=stdout, stderr=stderr,
+                env={**os.environ, **(env or {})}, cwd=cwd, start_new_session=True)
+            child.returncode = 0  # poll() below reaps it, in each of its lives
+            self._status = None
+            identity = child.pid, [os.fstat(descriptor).st_ino for descriptor in self._far_ends]
+        self.identity = identity
+        self.pid, self._pipe_inodes = identity
+
+    def close(self):
+        """Only a test that starts hundreds need call this."""
+        self.kill()
+        while self._descriptors:
+            os.close(self._descriptors.pop())
 
     def send(self, line):
         os.write(self._input, f"{line}\n".encode())
@@ -133,8 +146,8 @@ class Process:
     def restore(self, image, cgroup=None, options=()):
         """Returns once it runs again: in `cgroup`, or else in the cgroup of the test."""
         arguments = ["--restore-detached", *options]
-        for descriptor in self._far_ends:
-            arguments += ["--inherit-fd", f"fd[{descriptor}]:pipe:[{os.fstat(descriptor).st_ino}]"]
+        for descriptor, inode in zip(self._far_ends, self._pipe_inodes):
+            arguments += ["--inherit-fd", f"fd[{descriptor}]:pipe:[{inode}]"]
         with _adopting_orphans():
             _run_criu("restore", image, arguments, cgroup, self._far_ends)
         self._status = None
