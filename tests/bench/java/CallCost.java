@@ -4,11 +4,11 @@ import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 
-/** Usage: CallCost METHOD PAUSE_MS CALLS. Prints the median nanoseconds of ours and the JDK's. */
+/**
+ * Usage: CallCost METHOD PAUSE_MS CALLS EARLIER_CALLS. Prints the median nanoseconds of ours, then
+ * of the JDK's.
+ */
 public final class CallCost {
-    // Enough for the JIT to compile the JDK's side, which is mostly Java.
-    private static final int WARM_UP_CALLS = 10_000;
-
     private CallCost() {}
 
     public static void main(String[] arguments) throws InterruptedException {
@@ -22,7 +22,7 @@ public final class CallCost {
         long pauseMillis = Long.parseLong(arguments[1]);
         long[][] nanos = new long[sides.length][Integer.parseInt(arguments[2])];
 
-        for (int i = 0; i < WARM_UP_CALLS; i++) {
+        for (int i = 0; i < Integer.parseInt(arguments[3]); i++) {
             for (DoubleSupplier side : sides) {
                 time(side);
             }
