@@ -103,11 +103,14 @@ static void say_usage(struct text *line, const struct watch *watch)
 		text_add(line, "No window was good, so how often the limit bites is unknown.");
 		return;
 	}
-	text_printf(line,
-		    "It used %.0f%% of the limit over %.1f s, and %.0f%% or more in %" PRId64
-		    " of %" PRId64 " window%s.",
-		    100 * load, (double)tally->load.total_ns / NS_PER_SECOND, 100 * NEARLY_FULL,
-		    tally->full_windows, tally->windows, plural((double)tally->windows));
+	text_printf(line, "It used %.0f%% of the limit over %.1f s, and ", 100 * load,
+		    (double)tally->load.total_ns / NS_PER_SECOND);
+	if (tally->full_windows)
+		text_printf(line, "was at %.0f%% or more in %" PRId64 " of %" PRId64 " window%s.",
+			    100 * NEARLY_FULL, tally->full_windows, tally->windows,
+			    plural((double)tally->windows));
+	else
+		text_printf(line, "stayed below %.0f%% in every window.", 100 * NEARLY_FULL);
 }
 
 static void say_contention(struct text *line, const struct watch *watch)

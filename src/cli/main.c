@@ -1,5 +1,6 @@
 /* The loop: sleep, sample, print. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cadence.h"
@@ -25,11 +26,13 @@ static void start(struct run *run)
 	const struct options *options = &run->options;
 
 	/* A command keeps its standard output to itself. */
-	if (options->output)
+	if (!options->output)
+		output_use_stream(&run->output, options->command ? STDERR_FILENO : STDOUT_FILENO);
+	else if (strcmp(options->output, "-") == 0)
+		output_use_stream(&run->output, STDOUT_FILENO);
+	else
 		output_use_file(&run->output, options->output,
 				options->format == FORMAT_PROMETHEUS);
-	else
-		output_use_stream(&run->output, options->command ? STDERR_FILENO : STDOUT_FILENO);
 	screen_open(&run->screen, run->output.fd);
 	/* The fork comes first, so that the command inherits signals as cpuload found them. */
 	if (options->command)

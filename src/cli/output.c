@@ -48,7 +48,8 @@ static void check_folder(const struct output *output)
 	int fd = create_draft(output, &draft);
 
 	if (fd < 0)
-		refuse(output);
+		fail(EXIT_FAILURE, "cannot create a file in the folder of %s: %s", output->name,
+		     strerror(errno));
 	close(fd);
 	unlink(text_string(&draft));
 	text_free(&draft);
@@ -70,13 +71,26 @@ static mode_t new_file_mode(void)
 	return 0666 & ~mask;
 }
 
+/* A link that leads nowhere yet is given its file, as a shell would give it. */
+static bool follow_link(const char *path, struct stat *file)
+{
+	if (stat(path, file) == 0)
+		return true;
+	if (errno != ENOENT)
+		return false;
+
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+
+	return fd >= 0 && close(fd) == 0 && stat(path, file) == 0;
+}
+
 void output_use_file(struct output *output, const char *path, bool always_replace)
 {
 	struct stat file;
-	bool exists = stat(path, &file) == 0;
+	bool exists = lstat(path, &file) == 0;
 
 	*output = (struct output){.fd = -1, .name = path, .always_replace = always_replace};
-	if (!exists && errno != ENOENT)
+	if (exists ? !follow_link(path, &file) : errno != ENOENT)
 		refuse(output);
 	/* /dev/stdout may lead to a log that others are writing too. */
 	for (int fd = STDOUT_FILENO; exists && fd <= STDERR_FILENO; fd++) {

@@ -41,6 +41,8 @@ static void start_watch(struct targets *targets, int32_t pid)
 		watch_complain(watch, "cannot watch");
 		exit(EXIT_FAILURE);
 	}
+	if (watch->reading.status > CPULOAD_EXITED)
+		watch_complain(watch, "no figure for");
 }
 
 static int by_value(const void *left, const void *right)
@@ -193,10 +195,10 @@ static void follow_matches(struct targets *targets)
 		struct watch *watch = &targets->watches[i];
 		struct match *match = finder_match_of(targets->finder, watch->pid);
 
-		if (match && !match->claimed) {
+		if (match) {
 			describe(watch, match);
 			watch_aim(watch, match->pid);
-		} else if (match || needs_search(watch)) {
+		} else if (needs_search(watch)) {
 			watch_aim(watch, 0);
 		}
 	}

@@ -1,7 +1,9 @@
 #include "watch.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "message.h"
 
@@ -53,37 +55,54 @@ static void remember(struct watch *watch)
 		memcpy(watch->name, name, sizeof(name));
 }
 
-void watch_open(struct watch *watch, const struct options *options, int32_t pid)
+/* A folder may be named from the current one, or through a link such as /sys/fs/cgroup/cpu. */
+static void name_cgroup(struct text *name, const struct options *options)
 {
+	char folder[PATH_MAX];
+
+	text_printf(name, "%s/cgroup.procs", options->cgroup);
+	if (!options->root && access(text_string(name), F_OK) == 0 &&
+	    realpath(options->cgroup, folder))
+		text_set(name, folder);
+	else
+		text_set(name, options->cgroup);
+}
+
+static void create_sampler(struct watch *watch)
+{
+	const struct options *options = watch->options;
 	struct cpuload_config config = {
 		.size = sizeof(config),
 		.target = options->target,
 		.flags = sampler_flags(options),
-		.pid = !pid && options_name_processes(options) ? NOBODY : pid,
-		.cgroup = options->cgroup,
+		.pid = !watch->pid && options_name_processes(options) ? NOBODY : watch->pid,
+		.cgroup = options->cgroup ? text_string(&watch->cgroup) : NULL,
 		.root = options->root,
 	};
+	int32_t status = cpuload_sampler_new(&config, &watch->sampler);
 
+	if (status == CPULOAD_INVALID_ARGUMENT && options->cgroup)
+		fail(EXIT_USAGE, "--cgroup needs a path without '..', not '%s'", options->cgroup);
+	if (status == CPULOAD_TOO_LARGE)
+		fail(EXIT_USAGE, "the path given to --cgroup or --root is too long");
+	if (status != CPULOAD_OK)
+		fail(EXIT_FAILURE, "cannot start: %s", cpuload_status_text(status));
+}
+
+void watch_open(struct watch *watch, const struct options *options, int32_t pid)
+{
 	*watch = (struct watch){.options = options,
 				.pid = pid,
 				.aimed = pid != 0,
 				.reading.size = sizeof(watch->reading)};
-
-	int32_t status = cpuload_sampler_new(&config, &watch->sampler);
-
-	if (status != CPULOAD_OK)
-		fail(status == CPULOAD_NO_MEMORY ? EXIT_FAILURE : EXIT_USAGE, "cannot use %s: %s",
-		     options->cgroup ? options->cgroup
-		     : options->root ? options->root
-				     : "the target",
-		     cpuload_status_text(status));
 	if (options->cgroup)
-		text_set(&watch->cgroup, options->cgroup);
+		name_cgroup(&watch->cgroup, options);
 	if (options->command) {
 		const char *slash = strrchr(options->command[0], '/');
 
 		strncat(watch->name, slash ? slash + 1 : options->command[0], NAME_SIZE - 1);
 	}
+	create_sampler(watch);
 	cpuload_sample(watch->sampler, &watch->reading);
 	if (watch_is_present(watch))
 		remember(watch);

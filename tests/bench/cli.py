@@ -1,6 +1,6 @@
 """CPU time of the whole command, start-up included, beside pidstat and top; and its memory.
 
-Usage: cli.py [targets] [sizes] [formats] [memory]    (default: all)
+Usage: cli.py [targets] [floor] [sizes] [formats] [memory]    (default: all)
 
 The contestants of a case run over the same seconds, started apart so that none wakes with another.
 As root they run in a PID namespace, where the population is all there is to list.
@@ -110,6 +110,23 @@ def targets():
     compare("threads", 1000, [(1, 5)], rounds=3, target=2)
 
 
+def floor():
+    """What is left to gain in watching one process: the same run without any of cpuload's code."""
+    print("\nCPU ms for one process and 10 intervals of 1 s")
+    quotas = [*Path("/sys/fs/cgroup").glob("cpu.max"), *Path("/sys/fs/cgroup").glob("cpu/*quota_us")]
+    with processes(1) as pid:
+        bare = [str(rig.BUILD_DIR / "tests/bench/cli-floor"), 10]
+        costs = race({
+            "sleeping and printing alone": bare,
+            "with the clock and identities": [*bare, pid],
+            "with the limits and the name": [*bare, pid, f"/proc/{pid}/cgroup", *quotas,
+                                             "/sys/devices/system/cpu/online", f"/proc/{pid}/comm"],
+            "cpuload": [CPULOAD, "-p", pid, "-n", 10],
+            "pidstat": ["pidstat", "-p", pid, 1, 10]}, 1, rounds=3)
+    for name, cost in costs.items():
+        print(f"{name:30}{cost:6.2f}")
+
+
 def sizes():
     print_header()
     compare("process", 1, [(0.025, 40), (1.1, 3)], rounds=1)
@@ -161,6 +178,6 @@ if __name__ == "__main__":
         print("skipped: the peers pidstat and top are not installed")
         sys.exit(77)
     _start_again_in_own_namespaces()
-    parts = {part.__name__: part for part in (targets, sizes, formats, memory)}
+    parts = {part.__name__: part for part in (targets, floor, sizes, formats, memory)}
     for name in sys.argv[1:] or parts:
         parts[name]()

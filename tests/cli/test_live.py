@@ -78,6 +78,22 @@ class Figures(unittest.TestCase):
                 self.assertGreater(min(row["minor_faults"], row["read_bytes"]), 0)
 
 
+class Unprivileged(unittest.TestCase):
+    def test_another_users_process_has_its_figures_and_what_metrics_it_may(self):
+        rig.require_root("changing to another user")
+        service = Service(self)
+        # The build folder may be closed to others.
+        folder = rig.scratch(self)
+        folder.chmod(0o755)
+        program = shutil.copy(CPULOAD, folder)
+        for target in (["-p", service.pid], ["-p", service.pid, "--threads"], ["--all"]):
+            result = run(*target, "--metrics", "-i", 0.02, "-n", 1, "--format", "json",
+                         executable=program, user=65534, group=65534, extra_groups=[])
+            (row,) = [row for row in parse_rows(result.stdout) if row["id"] == service.pid]
+            self.assertEqual((row["status"], row["read_bytes"]), ("ok", None))
+            self.assertGreater(row["resident_bytes"], 0)
+
+
 class Limits(unittest.TestCase):
     def test_a_parents_quota_is_shown_and_explained(self):
         parent = rig.Cgroup(self)
@@ -96,6 +112,14 @@ class Limits(unittest.TestCase):
                 self.assertIn(f"quota of cgroup {parent.path} ", result.stderr)
                 said = int(result.stderr.split("throttled in ")[1].split()[0])
                 self.assertTrue(0 < said <= parent.stat()["nr_throttled"] - before)
+
+    def test_a_cgroups_folder_may_be_relative_or_a_link(self):
+        group = rig.Cgroup(self)
+        link = rig.scratch(self) / "link"
+        link.symlink_to(group.folder())
+        for path in (".", link):
+            result = run("--cgroup", path, "-i", 0.02, "-n", 1, "--format", "json", cwd=group.folder())
+            self.assertEqual(parse_rows(result.stdout)[0]["id"], group.path)
 
     def test_explain_shows_the_mask(self):
         cpus = os.sched_getaffinity(0)

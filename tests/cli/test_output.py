@@ -57,11 +57,13 @@ class Files(unittest.TestCase):
     def test_links_and_modes_are_kept(self):
         link, new = self.file.with_name("link"), self.file.with_name("new")
         link.symlink_to(self.file)
+        dangling = self.file.with_name("dangling")
+        dangling.symlink_to("not-yet")
         self.file.chmod(0o640)
-        for path in (link, new):
+        for path in (link, new, dangling):
             run("-i", 0.001, "-n", 2, "--format", "prometheus", "-o", path, umask=0o022)
             self.assertEqual(path.read_text().count("# TYPE cpuload_target_info"), 1)
-        self.assertTrue(link.is_symlink())
+        self.assertTrue(link.is_symlink() and dangling.is_symlink())
         self.assertEqual([stat.S_IMODE(path.stat().st_mode) for path in (link, new)], [0o640, 0o644])
 
     def test_a_log_behind_dev_stdout_is_added_to(self):

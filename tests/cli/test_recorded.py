@@ -23,6 +23,14 @@ class Machine(unittest.TestCase):
         self.assertEqual(figures(row), ("ok", 0.5, 0.25))
         self.assertEqual(figures(*watcher.step()), ("too_soon", 0.5, 0.25))
 
+    def test_a_sandbox_that_reports_zeros_has_rows_without_figures(self):
+        machine = Recording(self, cpus=1)
+        machine.set_cpus({0: (-1000, -8000)})
+        watcher = machine.watch()
+        machine.advance()
+        (row,) = watcher.step()
+        self.assertEqual((row["status"] == "ok", row["load"]), (False, None))
+
     def test_cpus_are_keyed_by_number(self):
         machine = Recording(self, cpus=2)
         machine.set_cpus({0: (0, 0), 300: (0, 0)})

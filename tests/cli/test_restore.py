@@ -1,6 +1,7 @@
 """Real CRIU: a restore of the watched service, and of cpuload itself."""
 
 import json
+import struct
 import time
 import unittest
 
@@ -11,6 +12,15 @@ from cli_rig import Service, Watcher
 def statuses(rows):
     """Without repeats."""
     return [row["status"] for i, row in enumerate(rows) if not i or row["status"] != rows[i - 1]["status"]]
+
+
+def set_clocks(image, seconds):
+    """As on another host. The image is two magic numbers, a size, and two protobuf timespecs."""
+    varint = bytes(seconds >> shift & 0x7f | (shift < 28) << 7 for shift in range(0, 35, 7))
+    timespec = b"\x08" + varint + b"\x10\x00"
+    message = b"".join(bytes([tag, len(timespec)]) + timespec for tag in (0x0a, 0x12))
+    for file in list(image.glob("timens-*.img")) or rig.skip("the kernel has no time namespaces"):
+        file.write_bytes(file.read_bytes()[:8] + struct.pack("I", len(message)) + message)
 
 
 class WatchedService(unittest.TestCase):
@@ -73,12 +83,17 @@ class WatchedService(unittest.TestCase):
 
 
 class CpuloadItself(unittest.TestCase):
-    def survive(self, *target, interval=0.1):
+    def survive(self, *target, interval=0.1, clocks=None):
         watcher = Watcher(self, *target, interval=interval)
         watcher.row()
         image = watcher.dump()
         time.sleep(5 * interval)
+        if clocks:
+            set_clocks(image, clocks)
         watcher.restore(image)
+        if clocks:
+            with open(f"/proc/{watcher.pid}/timens_offsets") as offsets:
+                self.assertAlmostEqual(time.monotonic() + int(offsets.read().split()[1]), clocks, delta=60)
         restored = watcher.row_with(status="restored")
         later = [watcher.row() for _ in range(4)]
         self.assertIsNone(restored["cores"])
@@ -90,6 +105,12 @@ class CpuloadItself(unittest.TestCase):
 
     def test_watching_the_system(self):
         self.survive()
+
+    def test_a_clock_that_fell_leaves_no_distant_deadline(self):
+        self.survive(clocks=1)
+
+    def test_a_clock_that_jumped_brings_no_burst(self):
+        self.survive(clocks=int(time.monotonic()) + 1_000_000)
 
     def test_watching_a_process(self):
         self.survive("-p", Service(self).pid)

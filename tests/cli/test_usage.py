@@ -27,6 +27,8 @@ BAD_USAGE = [
     (["-p", "1", "--", "true"], "-p and a command"),
     (["-p", "1", "--threads", "--tree"], "--threads and --tree"),
     (["--cgroup", "/a", "--cgroup", "/b"], "only once"),
+    (["--cgroup", "/a/../b"], "'..'"),
+    (["--cgroup", "/a" * 5000], "too long"),
     (["--root", ""], "empty"),
     (["--threads"], "--threads needs"),
     (["--all", "--tree"], "--tree needs"),
