@@ -1,14 +1,15 @@
 #include "compare.h"
 
 #include "bounds.h"
+#include "hot.h"
 
 #include <cpuload.h>
 
 /* Counters and clocks are rounded to ticks, and are not read at one instant. */
 enum { SLACK_TICKS_PER_CPU = 3, IDLE_SLIP_TICKS_PER_CPU = 2 };
 
-void cl_total_advance(struct total *total, uint64_t counter, double unit,
-		      enum continuity continuity)
+HOT void cl_total_advance(struct total *total, uint64_t counter, double unit,
+			  enum continuity continuity)
 {
 	if (continuity == FRESH)
 		total->sum = 0;
@@ -53,7 +54,7 @@ static double used_ns(const struct track *track, const struct snapshot *snapshot
 	return change(track->baseline.busy, snapshot->counters.busy) * (double)snapshot->unit_ns;
 }
 
-static int judge(const struct track *track, const struct snapshot *snapshot)
+static HOT int judge(const struct track *track, const struct snapshot *snapshot)
 {
 	if (snapshot->interruption)
 		return snapshot->interruption;
@@ -72,7 +73,7 @@ static int judge(const struct track *track, const struct snapshot *snapshot)
 	return CPULOAD_OK;
 }
 
-static int settle(struct track *track, const struct snapshot *snapshot, int status)
+static HOT int settle(struct track *track, const struct snapshot *snapshot, int status)
 {
 	enum continuity continuity = track->has_baseline ? snapshot->continuity : FRESH;
 	double window_ns = elapsed_ns(track, snapshot);
@@ -97,12 +98,12 @@ static int settle(struct track *track, const struct snapshot *snapshot, int stat
 	return status;
 }
 
-int cl_track_advance(struct track *track, const struct snapshot *snapshot)
+HOT int cl_track_advance(struct track *track, const struct snapshot *snapshot)
 {
 	return settle(track, snapshot, judge(track, snapshot));
 }
 
-double cl_track_load(struct track *track, double capacity)
+HOT double cl_track_load(struct track *track, double capacity)
 {
 	if (track->load < 0 && track->cores >= 0 && capacity > 0)
 		track->load = share_of(track->cores, capacity);
@@ -164,8 +165,8 @@ static void share_out(struct machine_track *machine, const struct tick_changes *
 		machine->steal = share_of(changes->steal, counted + changes->steal);
 }
 
-int cl_machine_track_advance(struct machine_track *machine, const struct cpu_ticks *ticks,
-			     struct snapshot snapshot)
+HOT int cl_machine_track_advance(struct machine_track *machine, const struct cpu_ticks *ticks,
+				 struct snapshot snapshot)
 {
 	const struct cpu_ticks *before = &machine->baseline;
 	struct track *track = &machine->track;

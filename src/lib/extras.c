@@ -2,16 +2,12 @@
 
 #include "kernel/scan.h"
 
-enum { EXTRA_FLAGS = CPULOAD_WITH_SPLIT | CPULOAD_WITH_THROTTLING | CPULOAD_WITH_PRESSURE };
-
 int cl_read_throttling(struct extras *extras, struct round *round, const struct capacity *capacity)
 {
 	struct throttling_counters *now = &extras->now.throttling;
 	const struct group *group = tightest_quota(capacity);
 	struct place place;
 
-	if (!(round->flags & CPULOAD_WITH_THROTTLING))
-		return CPULOAD_OK;
 	now->known = false;
 	if (!group ||
 	    !cl_locate_cgroup(&round->limits->mounts, group->hierarchy, group->path, &place))
@@ -102,8 +98,6 @@ void cl_extras_commit(struct extras *extras, const struct round *round,
 {
 	struct cpuload_reading *reading = &report->reading;
 
-	if (!(round->flags & EXTRA_FLAGS))
-		return;
 	if (reading->status != CPULOAD_TOO_SOON)
 		advance(extras, reading->status);
 
@@ -114,7 +108,7 @@ void cl_extras_commit(struct extras *extras, const struct round *round,
 		reading->quota = tightest_quota(capacity)->cores;
 }
 
-void cl_report_extra_totals(struct report *report, const struct extras *extras)
+HOT void cl_report_extra_totals(struct report *report, const struct extras *extras)
 {
 	if (extras->has_throttled_total)
 		report->reading.throttled_seconds = extras->throttled_ns.sum / NS_PER_SECOND;

@@ -6,6 +6,8 @@
 
 #include "report.h"
 
+enum { EXTRA_FLAGS = CPULOAD_WITH_SPLIT | CPULOAD_WITH_THROTTLING | CPULOAD_WITH_PRESSURE };
+
 struct extra_counters {
 	struct split_counters split;
 	struct throttling_counters throttling;
@@ -20,7 +22,7 @@ struct extras {
 	bool has_throttled_total;
 };
 
-/* Of the tightest quota, if there is one and the flags ask for it. */
+/* Of the tightest quota, if there is one. */
 int cl_read_throttling(struct extras *extras, struct round *round, const struct capacity *capacity);
 /* Call it once the report has the status, load and window. `capacity` may be NULL. */
 void cl_extras_commit(struct extras *extras, const struct round *round,

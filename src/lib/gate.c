@@ -1,6 +1,7 @@
 #include "gate.h"
 
-#include <pthread.h>
+#include "cancellation.h"
+#include "hot.h"
 
 /* Not a pthread_rwlock_t: by default its readers can starve a writer for good. */
 static struct {
@@ -9,76 +10,64 @@ static struct {
 	unsigned inside;
 	bool closed;
 	unsigned forks;
-	int closed_for_fork;
 } gate = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
-static int forbid_cancellation(void)
+static void wait_for_change(void)
 {
-	int previous;
+	int cancellation = hold_cancellation();
 
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &previous);
-	return previous;
+	pthread_cond_wait(&gate.changed, &gate.lock);
+	release_cancellation(cancellation);
 }
 
 static void lock_when_open(void)
 {
 	pthread_mutex_lock(&gate.lock);
 	while (gate.closed)
-		pthread_cond_wait(&gate.changed, &gate.lock);
+		wait_for_change();
 }
 
-int cl_gate_enter(void)
+HOT void cl_gate_enter(void)
 {
-	int entered = forbid_cancellation();
-
 	lock_when_open();
 	gate.inside++;
 	pthread_mutex_unlock(&gate.lock);
-	return entered;
 }
 
-void cl_gate_leave(int entered)
+HOT void cl_gate_leave(void)
 {
 	pthread_mutex_lock(&gate.lock);
 	if (!--gate.inside && gate.closed)
 		pthread_cond_broadcast(&gate.changed);
 	pthread_mutex_unlock(&gate.lock);
-	pthread_setcancelstate(entered, NULL);
 }
 
-int cl_gate_close(void)
+void cl_gate_close(void)
 {
-	int closed = forbid_cancellation();
-
 	lock_when_open();
 	gate.closed = true;
 	while (gate.inside)
-		pthread_cond_wait(&gate.changed, &gate.lock);
+		wait_for_change();
 	pthread_mutex_unlock(&gate.lock);
-	return closed;
 }
 
-bool cl_gate_close_if_idle(int *closed)
+bool cl_gate_close_if_idle(void)
 {
 	if (pthread_mutex_trylock(&gate.lock))
 		return false;
 
 	bool idle = !gate.inside && !gate.closed;
-	if (idle) {
-		gate.closed = true;
-		*closed = forbid_cancellation();
-	}
+	gate.closed |= idle;
 	pthread_mutex_unlock(&gate.lock);
 	return idle;
 }
 
-void cl_gate_open(int closed)
+void cl_gate_open(void)
 {
 	pthread_mutex_lock(&gate.lock);
 	gate.closed = false;
 	pthread_cond_broadcast(&gate.changed);
 	pthread_mutex_unlock(&gate.lock);
-	pthread_setcancelstate(closed, NULL);
 }
 
 unsigned cl_gate_forks(void)
@@ -88,14 +77,14 @@ unsigned cl_gate_forks(void)
 
 static void before_fork(void)
 {
-	gate.closed_for_fork = cl_gate_close();
+	cl_gate_close();
 	pthread_mutex_lock(&gate.lock);
 }
 
 static void after_fork_in_parent(void)
 {
 	pthread_mutex_unlock(&gate.lock);
-	cl_gate_open(gate.closed_for_fork);
+	cl_gate_open();
 }
 
 static void after_fork_in_child(void)

@@ -6,14 +6,13 @@
 
 #include <stdbool.h>
 
-/* Returns what cl_gate_leave() needs. In between, the thread cannot be cancelled. */
-int cl_gate_enter(void);
-void cl_gate_leave(int entered);
+void cl_gate_enter(void);
+void cl_gate_leave(void);
 
-int cl_gate_close(void);
-void cl_gate_open(int closed);
+void cl_gate_close(void);
+void cl_gate_open(void);
 /* Closes it only if that takes no waiting. */
-bool cl_gate_close_if_idle(int *closed);
+bool cl_gate_close_if_idle(void);
 
 /* How many forks lie between the process that loaded the library and this one. */
 unsigned cl_gate_forks(void);

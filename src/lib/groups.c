@@ -23,7 +23,7 @@ static void drop_unused_groups(struct limits *limits)
 	limits->groups.count = kept;
 }
 
-void cl_limits_begin(struct round *round)
+HOT void cl_limits_begin(struct round *round)
 {
 	struct limits *limits = round->limits;
 	bool reads_anew = round->source.root || round->interruption;

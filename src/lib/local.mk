@@ -11,6 +11,7 @@ libcpuload_core_la_SOURCES = \
 	src/lib/array.c \
 	src/lib/array.h \
 	src/lib/bounds.h \
+	src/lib/cancellation.h \
 	src/lib/capacity.c \
 	src/lib/capacity.h \
 	src/lib/compare.c \
@@ -24,6 +25,7 @@ libcpuload_core_la_SOURCES = \
 	src/lib/gate.h \
 	src/lib/groups.c \
 	src/lib/groups.h \
+	src/lib/hot.h \
 	src/lib/log.c \
 	src/lib/log.h \
 	src/lib/metrics.c \

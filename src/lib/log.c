@@ -1,5 +1,6 @@
 #include "log.h"
 
+#include "cancellation.h"
 #include "gate.h"
 #include "kernel/clock.h"
 #include "units.h"
@@ -35,17 +36,19 @@ void cl_log(int level, const char *format, ...)
 	for (char *byte = message; *byte; byte++)
 		if ((unsigned char)*byte < ' ' || *byte == '\x7f')
 			*byte = '?';
+
+	int cancellation = hold_cancellation();
 	log_callback(log_data, level, cl_clock_ns(CLOCK_REALTIME), message);
+	release_cancellation(cancellation);
 }
 
 void cpuload_set_log(int32_t level, cpuload_log_fn callback, void *data)
 {
-	int closed = cl_gate_close();
-
+	cl_gate_close();
 	cl_log_level = level;
 	log_callback = callback ? callback : log_to_stderr;
 	log_data = data;
-	cl_gate_open(closed);
+	cl_gate_open();
 }
 
 __attribute__((constructor)) static void obey_environment(void)

@@ -225,9 +225,6 @@ static void advance_by_thread(struct metrics *metrics, struct thread_counters *t
 
 void cl_metrics_commit(struct metrics *metrics, struct report *report)
 {
-	if (!metrics)
-		return;
-
 	struct thread_counters *threads = metrics->threads.items;
 	uint32_t hint = 0;
 
@@ -249,9 +246,6 @@ void cl_metrics_commit(struct metrics *metrics, struct report *report)
 
 void cl_report_metric_totals(struct report *report, const struct metrics *metrics)
 {
-	if (!metrics)
-		return;
-
 	struct cpuload_reading *reading = &report->reading;
 	int64_t *const fields[COUNTER_COUNT] = {
 		[VOLUNTARY_SWITCHES] = &reading->voluntary_switches,

@@ -3,12 +3,11 @@
 
 #include "report.h"
 
-/* NULL stands for metrics that were never read, in every call. */
 struct metrics;
 
 /* Allocates *metrics on first use. */
 int cl_metrics_read(struct metrics **metrics, struct round *round, struct task task);
-/* Tells the totals what became of the task's counters, before the next commit. */
+/* Tells the totals what became of the task's counters, before the next commit. Takes NULL. */
 void cl_metrics_break(struct metrics *metrics, enum continuity continuity);
 /* Advances the totals, and reports the present values. */
 void cl_metrics_commit(struct metrics *metrics, struct report *report);

@@ -17,7 +17,7 @@ static struct {
 };
 
 /* NULL when out of memory, but locked all the same. */
-static struct cpuload_sampler *lock_sampler(int32_t target)
+static HOT struct cpuload_sampler *lock_sampler(int32_t target)
 {
 	pthread_mutex_lock(&shared[target].lock);
 	if (!shared[target].sampler)
@@ -27,60 +27,58 @@ static struct cpuload_sampler *lock_sampler(int32_t target)
 	return shared[target].sampler;
 }
 
-static double load_of(int32_t target)
+static HOT double load_of(int32_t target)
 {
 	struct report report;
-	int entered = cl_gate_enter();
+	cl_gate_enter();
 	struct cpuload_sampler *sampler = lock_sampler(target);
 
 	if (sampler)
 		cl_sample(sampler, &report);
 	pthread_mutex_unlock(&shared[target].lock);
-	cl_gate_leave(entered);
+	cl_gate_leave();
 	return sampler ? report.reading.load : -1;
 }
 
-double cpuload_process(void)
+HOT double cpuload_process(void)
 {
 	return load_of(CPULOAD_TARGET_PROCESS);
 }
 
-double cpuload_system(void)
+HOT double cpuload_system(void)
 {
 	return load_of(CPULOAD_TARGET_SYSTEM);
 }
 
-double cpuload_container(void)
+HOT double cpuload_container(void)
 {
 	return load_of(CPULOAD_TARGET_CGROUP);
 }
 
-double cpuload_environment(void)
+HOT double cpuload_environment(void)
 {
 	return load_of(CPULOAD_TARGET_ENVIRONMENT);
 }
 
 int64_t cpuload_process_time_ns(void)
 {
-	int entered = cl_gate_enter();
+	cl_gate_enter();
 	double total_ns = cl_self_cpu_ns();
 
-	cl_gate_leave(entered);
+	cl_gate_leave();
 	return whole_total(total_ns);
 }
 
 void cpuload_before_checkpoint(void)
 {
-	int closed = cl_gate_close();
-
+	cl_gate_close();
 	cl_self_pause();
-	cl_gate_open(closed);
+	cl_gate_open();
 }
 
 void cpuload_after_restore(void)
 {
-	int entered = cl_gate_enter();
-
+	cl_gate_enter();
 	cl_self_resume();
 	for (int32_t target = 0; target < SHARED_COUNT; target++) {
 		struct cpuload_sampler *sampler = lock_sampler(target);
@@ -89,19 +87,17 @@ void cpuload_after_restore(void)
 			cl_reset(sampler);
 		pthread_mutex_unlock(&shared[target].lock);
 	}
-	cl_gate_leave(entered);
+	cl_gate_leave();
 }
 
 /* For dlclose(). At exit, other threads may still be sampling: they keep what they use. */
 __attribute__((destructor)) static void free_samplers(void)
 {
-	int closed;
-
-	if (!cl_gate_close_if_idle(&closed))
+	if (!cl_gate_close_if_idle())
 		return;
 	for (size_t target = 0; target < SHARED_COUNT; target++) {
 		cpuload_sampler_free(shared[target].sampler);
 		shared[target].sampler = NULL;
 	}
-	cl_gate_open(closed);
+	cl_gate_open();
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void cl_report_start(struct report *report)
+HOT void cl_report_start(struct report *report)
 {
 	struct cpuload_reading *reading = &report->reading;
 
@@ -21,22 +21,26 @@ void cl_report_start(struct report *report)
 	report->limit_path = report->cgroup_path = "";
 }
 
-int32_t cl_report_deliver(const struct report *report, struct cpuload_reading *reading)
+HOT int32_t cl_report_deliver(const struct report *report, struct cpuload_reading *reading)
 {
 	uint32_t size = reading->size < sizeof(*reading) ? reading->size : sizeof(*reading);
 
-	memcpy(reading, &report->reading, size);
+	if (size == sizeof(*reading))
+		*reading = report->reading;
+	else
+		memcpy(reading, &report->reading, size);
 	reading->size = size;
 	return report->reading.status;
 }
 
-void cl_report_total(struct report *report, const struct track *track)
+HOT void cl_report_total(struct report *report, const struct track *track)
 {
 	if (track->has_baseline)
 		report->reading.cpu_seconds = track->cpu_ns.sum / NS_PER_SECOND;
 }
 
-void cl_report_track(struct report *report, struct track *track, const struct capacity *capacity)
+HOT void cl_report_track(struct report *report, struct track *track,
+			 const struct capacity *capacity)
 {
 	struct cpuload_reading *reading = &report->reading;
 
@@ -56,8 +60,8 @@ void cl_report_track(struct report *report, struct track *track, const struct ca
 		report->cgroup_path = capacity->own->path;
 }
 
-void cl_report_machine(struct report *report, struct machine_track *machine, uint32_t cpus,
-		       uint32_t flags)
+HOT void cl_report_machine(struct report *report, struct machine_track *machine, uint32_t cpus,
+			   uint32_t flags)
 {
 	struct cpuload_reading *reading = &report->reading;
 
@@ -71,8 +75,8 @@ void cl_report_machine(struct report *report, struct machine_track *machine, uin
 	}
 }
 
-void cl_log_snapshot(const char *target, int32_t id, const struct track *track,
-		     const struct snapshot *snapshot)
+HOT void cl_log_snapshot(const char *target, int32_t id, const struct track *track,
+			 const struct snapshot *snapshot)
 {
 	bool fell = snapshot->counters.busy < track->cpu_ns.last ||
 		    snapshot->counters.wall_ns < track->baseline.wall_ns;

@@ -6,7 +6,7 @@
 enum { MAX_REREADS = 2 };
 #define HELD_UP_NS (400 * NS_PER_US)
 
-static int read_root(struct round *round)
+static COLD int read_root(struct round *round)
 {
 	bool is_real = false;
 	int status = cl_read_uptime(&round->source, &round->wall_ns);
@@ -39,7 +39,7 @@ static void compare_moments(struct round *round, const struct moment *previous)
 		round->interruption = CPULOAD_REPLACED;
 }
 
-void cl_round_aim(struct round *round, const struct self *self)
+HOT void cl_round_aim(struct round *round, const struct self *self)
 {
 	round->by_files = round->source.root || self->foreign_proc;
 	if (!round->by_files && round->pid == self->pid && !(round->flags & CPULOAD_FOLLOW))
@@ -50,7 +50,7 @@ void cl_round_aim(struct round *round, const struct self *self)
 	round->now.boot_id = self->boot_id;
 }
 
-int cl_round_begin(struct round *round, const struct self *self, const struct moment *previous)
+HOT int cl_round_begin(struct round *round, const struct self *self, const struct moment *previous)
 {
 	cl_round_aim(round, self);
 	round->now.boot_ns = cl_clock_ns(CLOCK_BOOTTIME) - self->boot_offset_ns;
@@ -62,14 +62,14 @@ int cl_round_begin(struct round *round, const struct self *self, const struct mo
 	return status;
 }
 
-void cl_start_timing(struct round *round)
+HOT void cl_start_timing(struct round *round)
 {
 	round->rereads = 0;
 	if (!round->source.root)
 		round->wall_ns = cl_clock_ns(CLOCK_MONOTONIC);
 }
 
-bool cl_was_held_up(struct round *round, int64_t slow_ns)
+HOT bool cl_was_held_up(struct round *round, int64_t slow_ns)
 {
 	int64_t started_ns = round->wall_ns;
 	int rereads = round->rereads;

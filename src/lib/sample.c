@@ -4,7 +4,7 @@
 #include "kernel/clock.h"
 #include "log.h"
 
-static struct round round_of(struct cpuload_sampler *sampler)
+static HOT struct round round_of(struct cpuload_sampler *sampler)
 {
 	return (struct round){
 		.source = {sampler->root.count ? sampler->root.items : NULL, &sampler->failure},
@@ -16,7 +16,7 @@ static struct round round_of(struct cpuload_sampler *sampler)
 }
 
 /* Between the hooks, nothing but the cheap check for a restore may run. */
-static int check_pause(struct cpuload_sampler *sampler, struct self *self)
+static HOT int check_pause(struct cpuload_sampler *sampler, struct self *self)
 {
 	bool held;
 
@@ -58,7 +58,7 @@ static int read_target(struct cpuload_sampler *sampler, struct round *round, boo
 	return status;
 }
 
-void cl_keep_texts(struct cpuload_sampler *sampler, struct report *report, bool failed)
+HOT void cl_keep_texts(struct cpuload_sampler *sampler, struct report *report, bool failed)
 {
 	const struct failure *failure = failed                         ? &sampler->failure
 					: report->reading.limit_status ? &sampler->limits.failure
@@ -110,7 +110,7 @@ static void log_outcome(const struct cpuload_sampler *sampler, const struct repo
 }
 
 /* Returns the status of the read alone. */
-static int take_sample(struct cpuload_sampler *sampler, struct report *report, bool is_reset)
+static HOT int take_sample(struct cpuload_sampler *sampler, struct report *report, bool is_reset)
 {
 	const struct target *target = sampler->target;
 	struct round round;
@@ -142,7 +142,7 @@ static int take_sample(struct cpuload_sampler *sampler, struct report *report, b
 	return failure;
 }
 
-void cl_sample(struct cpuload_sampler *sampler, struct report *report)
+HOT void cl_sample(struct cpuload_sampler *sampler, struct report *report)
 {
 	take_sample(sampler, report, false);
 }

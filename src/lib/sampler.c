@@ -126,9 +126,9 @@ int32_t cpuload_sampler_reset(struct cpuload_sampler *sampler)
 	if (!sampler)
 		return CPULOAD_INVALID_ARGUMENT;
 
-	int entered = cl_gate_enter();
+	cl_gate_enter();
 	int status = cl_reset(sampler);
-	cl_gate_leave(entered);
+	cl_gate_leave();
 	return status;
 }
 
@@ -157,16 +157,16 @@ static int32_t refuse(struct cpuload_reading *reading)
 					: CPULOAD_INVALID_ARGUMENT;
 }
 
-int32_t cpuload_sample(struct cpuload_sampler *sampler, struct cpuload_reading *reading)
+HOT int32_t cpuload_sample(struct cpuload_sampler *sampler, struct cpuload_reading *reading)
 {
 	struct report report;
 
 	if (!sampler || !can_hold_status(reading))
 		return refuse(reading);
 
-	int entered = cl_gate_enter();
+	cl_gate_enter();
 	cl_sample(sampler, &report);
-	cl_gate_leave(entered);
+	cl_gate_leave();
 	return cl_report_deliver(&report, reading);
 }
 
@@ -200,9 +200,9 @@ int32_t cpuload_row_inspect(struct cpuload_sampler *sampler, uint32_t index, uin
 	if (!sampler->target->read_row)
 		return cpuload_row(sampler, index, reading);
 
-	int entered = cl_gate_enter();
+	cl_gate_enter();
 	cl_inspect_row(sampler, index, flags, &report);
-	cl_gate_leave(entered);
+	cl_gate_leave();
 	return cl_report_deliver(&report, reading);
 }
 
@@ -214,9 +214,9 @@ int32_t cpuload_name(struct cpuload_sampler *sampler, int32_t id, char *name, ui
 	if (!sampler || id < 0)
 		return CPULOAD_INVALID_ARGUMENT;
 
-	int entered = cl_gate_enter();
+	cl_gate_enter();
 	int status = cl_read_name(sampler, id, name, size);
-	cl_gate_leave(entered);
+	cl_gate_leave();
 	return status;
 }
 

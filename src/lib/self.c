@@ -25,7 +25,7 @@ static struct {
 	struct proc_entry paused_entry;
 } known = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-struct self cl_self_last_known(void)
+HOT struct self cl_self_last_known(void)
 {
 	pthread_mutex_lock(&known.lock);
 	struct self self = known.self;
@@ -33,7 +33,7 @@ struct self cl_self_last_known(void)
 	return self;
 }
 
-int cl_self_never_held(struct failure *failure)
+COLD int cl_self_never_held(struct failure *failure)
 {
 	const struct source live = {.failure = failure};
 	struct path path;
@@ -101,7 +101,7 @@ static void adopt(struct self self, const struct birth *birth)
 }
 
 /* The entry has changed. Finds out why, from files read while it holds still. */
-static int confirm(const struct source *live, struct proc_entry entry)
+static COLD int confirm(const struct source *live, struct proc_entry entry)
 {
 	for (int attempt = 0; attempt < MAX_IDENTITY_ATTEMPTS; attempt++) {
 		struct self self = known.self;
@@ -127,11 +127,26 @@ static void resume(void)
 	known.self.epoch++;
 }
 
-int cl_self_verify(struct failure *failure, struct self *self, bool *held)
+/*
+ * By number, the entry costs a fifth less than through the link /proc/self. But PID 1 can have a
+ * child that is PID 1 too, in a new namespace.
+ */
+static int read_entry(const struct source *live, const struct self *self, struct proc_entry *entry)
+{
+	if (self->pid > 1 && !self->foreign_proc && self->pid == getpid()) {
+		int status = cl_read_proc_entry(live, self->pid, entry);
+
+		if (!status && is_same_entry(entry, &self->entry))
+			return status;
+	}
+	return cl_read_proc_entry(live, 0, entry);
+}
+
+HOT int cl_self_verify(struct failure *failure, struct self *self, bool *held)
 {
 	const struct source live = {.failure = failure};
 	struct proc_entry entry;
-	int status = cl_read_proc_entry(&live, 0, &entry);
+	int status = read_entry(&live, self, &entry);
 
 	pthread_mutex_lock(&known.lock);
 	if (!status && known.self.paused && !is_same_entry(&entry, &known.paused_entry))
@@ -146,7 +161,7 @@ int cl_self_verify(struct failure *failure, struct self *self, bool *held)
 	return status == CPULOAD_EXITED ? CPULOAD_READ_FAILED : status;
 }
 
-double cl_self_record_cpu(const struct self *self, uint64_t cpu_ns)
+HOT double cl_self_record_cpu(const struct self *self, uint64_t cpu_ns)
 {
 	pthread_mutex_lock(&known.lock);
 	/* Another thread may have got here first, with a later reading. */

@@ -3,7 +3,7 @@
 #include "kernel/clock.h"
 #include "log.h"
 
-static bool read_clock(struct round *round, struct counters *counters)
+static HOT bool read_clock(struct round *round, struct counters *counters)
 {
 	bool exists;
 
@@ -15,7 +15,7 @@ static bool read_clock(struct round *round, struct counters *counters)
 	return exists;
 }
 
-static int fail_at_process(const struct round *round, int status)
+static COLD int fail_at_process(const struct round *round, int status)
 {
 	struct path path;
 
@@ -58,7 +58,7 @@ static bool has_same_start(const struct watch *watch, const struct round *round)
 	       is_same_start(watch->last.start_ns, watch->now.start_ns);
 }
 
-static int read_by_files(struct watch *watch, struct round *round, bool *is_same)
+static COLD int read_by_files(struct watch *watch, struct round *round, bool *is_same)
 {
 	struct sighting *now = &watch->now;
 	int status;
@@ -160,7 +160,7 @@ static int judge_identity(struct watch *watch, const struct round *round, bool i
 	return CPULOAD_OK;
 }
 
-int cl_watch_read(struct watch *watch, struct round *round)
+HOT int cl_watch_read(struct watch *watch, struct round *round)
 {
 	struct sighting *now = &watch->now;
 	bool is_same = false;
@@ -185,7 +185,7 @@ int cl_watch_read(struct watch *watch, struct round *round)
 	return status ? status : judge_identity(watch, round, is_same);
 }
 
-void cl_watch_commit(struct watch *watch)
+HOT void cl_watch_commit(struct watch *watch)
 {
 	watch->last = watch->now;
 	watch->has_last = true;

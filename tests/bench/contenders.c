@@ -115,13 +115,14 @@ static bool call_libgtop(struct stage *stage)
 	static glibtop_proc_time process;
 	static glibtop_cpu machine;
 
+	/* It counts the CPUs once, up to 1,024. */
+	if (scene->cpus)
+		return false;
 	if (!stage->state)
 		stage->state = glibtop_init();
 	if (scene->target == CPULOAD_TARGET_PROCESS && !(scene->flags & CPULOAD_WITH_METRICS))
 		glibtop_get_proc_time(&process, stage->pid);
-	/* It counts the CPUs once, in /sys, and would stop short in a made-up /proc/stat. */
-	else if (!scene->cpus &&
-		 (scene->target == CPULOAD_TARGET_SYSTEM || scene->target == CPULOAD_TARGET_CPUS))
+	else if (scene->target == CPULOAD_TARGET_SYSTEM || scene->target == CPULOAD_TARGET_CPUS)
 		glibtop_get_cpu(&machine);
 	else
 		return false;

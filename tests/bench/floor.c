@@ -117,6 +117,7 @@ static struct plan *plan_for(const struct stage *stage)
 	struct plan *plan = calloc(1, sizeof(*plan) + MAX_STEPS * sizeof(struct step));
 	bool is_list = scene->target == CPULOAD_TARGET_THREADS ||
 		       scene->target == CPULOAD_TARGET_PROCESSES;
+	char own[32] = "/proc/self";
 	char process[32] = "/proc/self";
 
 	require(plan, "calloc");
@@ -125,9 +126,11 @@ static struct plan *plan_for(const struct stage *stage)
 		return plan;
 	}
 
+	if (!scene->is_init)
+		snprintf(own, sizeof(own), "/proc/%d", getpid());
 	if (scene->of_other)
 		snprintf(process, sizeof(process), "/proc/%d", stage->pid);
-	add(plan, STAT, 0, "/proc/self", "");
+	add(plan, STAT, 0, own, "");
 	if (scene->target == CPULOAD_TARGET_CGROUP)
 		add(plan, READ, 0, cgroup_folder("cpuacct", scene->cgroup_depth),
 		    has_cgroup_v1() ? "/cpuacct.usage" : "/cpu.stat");

@@ -11,6 +11,7 @@ struct scene {
 	int target; /* enum cpuload_target */
 	unsigned flags;
 	double (*one_line)(void); /* timed instead of a sampler */
+	bool is_init;             /* the caller is PID 1 */
 	bool of_other;            /* the target is another process */
 	bool is_idle;             /* which never runs */
 	int threads;              /* of the target */

@@ -17,6 +17,7 @@
 
 static const struct scene scenes[] = {
 	{"cpuload_process", PROCESS, .one_line = cpuload_process},
+	{"cpuload_process, as PID 1", PROCESS, .one_line = cpuload_process, .is_init = true},
 	{"cpuload_process, 1,000 threads", PROCESS, .one_line = cpuload_process, .threads = 1000},
 	{"cpuload_process, quota 1 deep", PROCESS, .one_line = cpuload_process, .cgroup_depth = 1},
 	{"cpuload_process, quota 8 deep, 10,000 mounts", PROCESS, .one_line = cpuload_process,
@@ -113,7 +114,7 @@ static bool child_succeeds(int child)
 	return child > 0 && waitpid(child, &status, 0) == child && !status;
 }
 
-/* As PID 1 of namespaces of its own, so that it sees only its own tasks and they end with it. */
+/* In namespaces of its own, so that it sees only its own tasks and they end with it. */
 static bool run(const struct scene *scene, bool is_slow)
 {
 	double medians[CONTENDER_COUNT];
@@ -125,6 +126,8 @@ static bool run(const struct scene *scene, bool is_slow)
 	if (!child) {
 		require(!unshare(CLONE_NEWPID | CLONE_NEWNS), "unshare (this needs root)");
 		child = fork();
+		if (!child && !scene->is_init)
+			child = fork();
 		if (child)
 			exit(!child_succeeds(child));
 		measure(scene, is_slow, medians);

@@ -8,7 +8,7 @@
 /* The kernel's ABI for CPU clock ids. clock_getcpuclockid() would cost a second system call. */
 enum { SCHEDULER_CLOCK = 2, OF_ONE_THREAD = 4 };
 
-int64_t cl_clock_ns(clockid_t clock)
+HOT int64_t cl_clock_ns(clockid_t clock)
 {
 	struct timespec now = {0};
 
@@ -26,7 +26,7 @@ static bool read_cpu_clock(int32_t id, unsigned kind, uint64_t *cpu_ns)
 	return true;
 }
 
-bool cl_process_clock(int32_t pid, uint64_t *cpu_ns)
+HOT bool cl_process_clock(int32_t pid, uint64_t *cpu_ns)
 {
 	return read_cpu_clock(pid, SCHEDULER_CLOCK, cpu_ns);
 }

@@ -1,5 +1,6 @@
 #include "file.h"
 
+#include "cancellation.h"
 #include "scan.h"
 #include "sys.h"
 
@@ -33,8 +34,13 @@ static int check_length(const struct source *source, const struct path *path)
 					     : cl_fail_with_errno(source, path, ENAMETOOLONG);
 }
 
-static int open_path(const struct source *source, const struct path *path, int flags,
-		     int *descriptor)
+struct open_file {
+	int descriptor;
+	int cancellation;
+};
+
+static HOT int open_path(const struct source *source, const struct path *path, int flags,
+			 struct open_file *file)
 {
 	int status = check_length(source, path);
 	if (status)
@@ -42,8 +48,20 @@ static int open_path(const struct source *source, const struct path *path, int f
 
 	/* O_NONBLOCK: a pipe in a recording must not hang the caller. */
 	flags |= O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
-	*descriptor = UNINTERRUPTED(cl_sys_openat(AT_FDCWD, path->text, flags));
-	return *descriptor < 0 ? cl_fail_with_errno(source, path, errno) : CPULOAD_OK;
+	file->cancellation = hold_cancellation();
+	file->descriptor = UNINTERRUPTED(cl_sys_openat(AT_FDCWD, path->text, flags));
+	if (file->descriptor >= 0)
+		return CPULOAD_OK;
+
+	status = cl_fail_with_errno(source, path, errno);
+	release_cancellation(file->cancellation);
+	return status;
+}
+
+static void close_file(const struct open_file *file)
+{
+	cl_sys_close(file->descriptor);
+	release_cancellation(file->cancellation);
 }
 
 struct line_buffer {
@@ -124,30 +142,30 @@ static int read_open_file(const struct source *source, const struct path *path, 
 	return status == VISIT_DONE ? CPULOAD_OK : cl_fail(source, path, status);
 }
 
-int cl_read_file(const struct source *source, const struct path *path,
-		 const struct read_request *request)
+HOT int cl_read_file(const struct source *source, const struct path *path,
+		     const struct read_request *request)
 {
-	int descriptor;
-	int status = open_path(source, path, 0, &descriptor);
+	struct open_file file = {0};
+	int status = open_path(source, path, 0, &file);
 	if (status)
 		return status;
 
-	status = read_open_file(source, path, descriptor, request);
+	status = read_open_file(source, path, file.descriptor, request);
 	if (!status && request->identity) {
 		struct stat about;
 
-		if (cl_sys_fstat(descriptor, &about))
+		if (cl_sys_fstat(file.descriptor, &about))
 			status = cl_fail_with_errno(source, path, errno);
 		else
 			*request->identity =
 				hash_number(hash_number(HASH_START, about.st_dev), about.st_ino);
 	}
-	cl_sys_close(descriptor);
+	close_file(&file);
 	return status;
 }
 
-int cl_read_lines(const struct source *source, const struct path *path, line_visitor visit,
-		  void *state)
+HOT int cl_read_lines(const struct source *source, const struct path *path, line_visitor visit,
+		      void *state)
 {
 	return cl_read_file(source, path, &(struct read_request){.visit = visit, .state = state});
 }
@@ -189,13 +207,14 @@ static int visit_entries(const char *entries, size_t size, id_visitor visit, voi
 int cl_list_ids(const struct source *source, const struct path *path, id_visitor visit, void *state)
 {
 	_Alignas(struct kernel_dirent) char entries[8192];
-	int descriptor;
-	int status = open_path(source, path, O_DIRECTORY, &descriptor);
+	struct open_file file = {0};
+	int status = open_path(source, path, O_DIRECTORY, &file);
 	if (status)
 		return status;
 
 	while (!status) {
-		ssize_t size = UNINTERRUPTED(cl_sys_getdents(descriptor, entries, sizeof(entries)));
+		ssize_t size =
+			UNINTERRUPTED(cl_sys_getdents(file.descriptor, entries, sizeof(entries)));
 
 		if (size < 0)
 			status = cl_fail_with_errno(source, path, errno);
@@ -203,15 +222,20 @@ int cl_list_ids(const struct source *source, const struct path *path, id_visitor
 			status = size ? visit_entries(entries, (size_t)size, visit, state)
 				      : VISIT_DONE;
 	}
-	cl_sys_close(descriptor);
+	close_file(&file);
 	return status == VISIT_DONE ? CPULOAD_OK : status;
+}
+
+HOT bool cl_try_stat(const char *path, struct stat *about)
+{
+	return !UNINTERRUPTED(cl_sys_stat(path, about));
 }
 
 int cl_stat(const struct source *source, const struct path *path, struct stat *about)
 {
 	int status = check_length(source, path);
 
-	if (!status && UNINTERRUPTED(cl_sys_stat(path->text, about)))
+	if (!status && !cl_try_stat(path->text, about))
 		status = cl_fail_with_errno(source, path, errno);
 	return status;
 }

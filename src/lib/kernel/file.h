@@ -40,5 +40,7 @@ int cl_list_ids(const struct source *source, const struct path *path, id_visitor
 		void *state);
 
 int cl_stat(const struct source *source, const struct path *path, struct stat *about);
+/* The same for a short path outside any root. A struct path would touch one more page. */
+bool cl_try_stat(const char *path, struct stat *about);
 /* Whether the path is on a proc or cgroup file system, rather than in a recording. */
 int cl_is_kernel_file(const struct source *source, const struct path *path, bool *is_kernel);

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-void cl_path_add_bytes(struct path *path, const char *bytes, size_t length)
+HOT void cl_path_add_bytes(struct path *path, const char *bytes, size_t length)
 {
 	if (length >= MAX_PATH_BYTES - path->length) {
 		path->length = MAX_PATH_BYTES;
@@ -14,12 +14,12 @@ void cl_path_add_bytes(struct path *path, const char *bytes, size_t length)
 	path->text[path->length] = '\0';
 }
 
-void cl_path_add(struct path *path, const char *text)
+HOT void cl_path_add(struct path *path, const char *text)
 {
 	cl_path_add_bytes(path, text, strlen(text));
 }
 
-void cl_path_start(struct path *path, const struct source *source, const char *text)
+HOT void cl_path_start(struct path *path, const struct source *source, const char *text)
 {
 	path->length = 0;
 	path->text[0] = '\0';
@@ -29,25 +29,33 @@ void cl_path_start(struct path *path, const struct source *source, const char *t
 }
 
 /* snprintf() from a cold cache costs as much as the system call that the path is for. */
-static void add_id(struct path *path, int32_t id)
+static char *prepend_id(char *end, int32_t id)
 {
-	char digits[10];
-	size_t first = sizeof(digits);
-
 	for (uint32_t rest = (uint32_t)id; rest; rest /= 10)
-		digits[--first] = (char)('0' + rest % 10);
-	cl_path_add_bytes(path, digits + first, sizeof(digits) - first);
+		*--end = (char)('0' + rest % 10);
+	return end;
+}
+
+#define PREPEND(end, literal)                                                                      \
+	((char *)memcpy((end) - (sizeof(literal) - 1), literal, sizeof(literal) - 1))
+
+HOT const char *cl_task_folder(struct task_folder *folder, struct task task)
+{
+	char *start = folder->bytes + sizeof(folder->bytes) - 1;
+
+	*start = '\0';
+	if (task.thread)
+		start = PREPEND(prepend_id(start, task.thread), "/task/");
+	start = task.pid ? prepend_id(start, task.pid) : PREPEND(start, "self");
+	return PREPEND(start, "/proc/");
 }
 
 void cl_path_of_task(struct path *path, const struct source *source, struct task task,
 		     const char *name)
 {
-	cl_path_start(path, source, task.pid ? "/proc/" : "/proc/self");
-	add_id(path, task.pid);
-	if (task.thread) {
-		cl_path_add(path, "/task/");
-		add_id(path, task.thread);
-	}
+	struct task_folder folder;
+
+	cl_path_start(path, source, cl_task_folder(&folder, task));
 	cl_path_add(path, name);
 }
 
@@ -73,7 +81,7 @@ int cl_fail_with_errno(const struct source *source, const struct path *path, int
 	return status;
 }
 
-void cl_forget_failure(const struct source *source)
+HOT void cl_forget_failure(const struct source *source)
 {
 	source->failure->error_number = 0;
 	source->failure->path.count = 0;

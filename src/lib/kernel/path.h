@@ -3,6 +3,7 @@
 
 #include "array.h"
 #include "bounds.h"
+#include "hot.h"
 
 #include <cpuload.h>
 
@@ -26,6 +27,13 @@ struct task {
 	int32_t pid;
 	int32_t thread;
 };
+
+struct task_folder {
+	char bytes[sizeof("/proc/4294967295/task/4294967295")];
+};
+
+/* Without the root. Returns a string in `folder`. */
+const char *cl_task_folder(struct task_folder *folder, struct task task);
 
 void cl_path_start(struct path *path, const struct source *source, const char *text);
 void cl_path_add(struct path *path, const char *text);

@@ -13,7 +13,7 @@ struct parser {
 	bool has_total;
 };
 
-static int parse_ticks(const char *cursor, struct cpu_ticks *ticks)
+static HOT int parse_ticks(const char *cursor, struct cpu_ticks *ticks)
 {
 	uint64_t column[COLUMN_COUNT] = {0};
 	size_t count = 0;
@@ -50,7 +50,7 @@ static int parse_one_cpu(struct parser *parser, const char *cursor)
 	return status ? status : parser->visit(parser->state, (uint32_t)number, &ticks);
 }
 
-static int visit_line(void *state, const struct line *line)
+static HOT int visit_line(void *state, const struct line *line)
 {
 	struct parser *parser = state;
 	const char *cursor = line->text;
@@ -68,8 +68,8 @@ static int visit_line(void *state, const struct line *line)
 	return parse_ticks(cursor, &parser->machine->total);
 }
 
-int cl_read_proc_stat(const struct source *source, struct machine_ticks *machine, cpu_visitor visit,
-		      void *state)
+HOT int cl_read_proc_stat(const struct source *source, struct machine_ticks *machine,
+			  cpu_visitor visit, void *state)
 {
 	struct parser parser = {.machine = machine, .visit = visit, .state = state};
 	struct path path;

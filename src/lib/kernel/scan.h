@@ -47,6 +47,9 @@ static inline bool scan_digits(const char **cursor, uint64_t *value)
 
 	if (!is_digit(*text))
 		return false;
+	/* 19 digits always fit. */
+	for (int room = 19; room && is_digit(*text); room--, text++)
+		number = number * 10 + (unsigned)(*text - '0');
 	for (; is_digit(*text); text++)
 		if (__builtin_mul_overflow(number, 10, &number) ||
 		    __builtin_add_overflow(number, (unsigned)(*text - '0'), &number))

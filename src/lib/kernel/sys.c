@@ -1,16 +1,18 @@
 #include "sys.h"
 
+#include "hot.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int cl_sys_openat(int directory, const char *path, int flags)
+HOT int cl_sys_openat(int directory, const char *path, int flags)
 {
 	return openat(directory, path, flags);
 }
 
-ssize_t cl_sys_read(int descriptor, void *buffer, size_t size)
+HOT ssize_t cl_sys_read(int descriptor, void *buffer, size_t size)
 {
 	return read(descriptor, buffer, size);
 }
@@ -21,12 +23,12 @@ ssize_t cl_sys_getdents(int descriptor, void *buffer, size_t size)
 	return syscall(SYS_getdents64, descriptor, buffer, size);
 }
 
-void cl_sys_close(int descriptor)
+HOT void cl_sys_close(int descriptor)
 {
 	close(descriptor);
 }
 
-int cl_sys_stat(const char *path, struct stat *result)
+HOT int cl_sys_stat(const char *path, struct stat *result)
 {
 	return stat(path, result);
 }
@@ -41,7 +43,7 @@ int cl_sys_statfs(const char *path, struct statfs *result)
 	return statfs(path, result);
 }
 
-int cl_sys_clock_gettime(clockid_t clock, struct timespec *result)
+HOT int cl_sys_clock_gettime(clockid_t clock, struct timespec *result)
 {
 	return clock_gettime(clock, result);
 }

@@ -3,6 +3,8 @@
 #include "scan.h"
 #include "units.h"
 
+#include <errno.h>
+
 static int find_task_line(const struct source *source, struct task task, const char *name,
 			  line_visitor visit, void *state)
 {
@@ -12,31 +14,33 @@ static int find_task_line(const struct source *source, struct task task, const c
 	return cl_exited_if_gone(source, cl_find_line(source, &path, visit, state));
 }
 
-static int stat_in_process(const struct source *source, int32_t pid, const char *name,
-			   struct stat *about)
+static COLD int fail_at_entry(const struct source *source, int32_t pid, int error_number)
 {
 	struct path path;
 
-	cl_path_of_task(&path, source, (struct task){pid, 0}, name);
-	return cl_exited_if_gone(source, cl_stat(source, &path, about));
+	cl_path_of_task(&path, source, (struct task){pid, 0}, "");
+	return cl_exited_if_gone(source, cl_fail_with_errno(source, &path, error_number));
 }
 
-int cl_read_proc_entry(const struct source *source, int32_t pid, struct proc_entry *entry)
+HOT int cl_read_proc_entry(const struct source *source, int32_t pid, struct proc_entry *entry)
 {
+	struct task_folder folder;
 	struct stat about;
-	int status = stat_in_process(source, pid, "", &about);
 
-	if (!status)
-		*entry = (struct proc_entry){about.st_dev, about.st_ino,
-					     about.st_ctim.tv_sec * NS_PER_SECOND +
-						     about.st_ctim.tv_nsec};
-	return status;
+	if (!cl_try_stat(cl_task_folder(&folder, (struct task){pid, 0}), &about))
+		return fail_at_entry(source, pid, errno);
+	*entry = (struct proc_entry){about.st_dev, about.st_ino,
+				     about.st_ctim.tv_sec * NS_PER_SECOND + about.st_ctim.tv_nsec};
+	return CPULOAD_OK;
 }
 
 int cl_has_one_thread(const struct source *source, int32_t pid, bool *has_one)
 {
 	struct stat about;
-	int status = stat_in_process(source, pid, "/task", &about);
+	struct path path;
+
+	cl_path_of_task(&path, source, (struct task){pid, 0}, "/task");
+	int status = cl_exited_if_gone(source, cl_stat(source, &path, &about));
 
 	/* One link for each thread, and two for the folder. */
 	*has_one = !status && about.st_nlink == 3;

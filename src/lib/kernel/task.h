@@ -55,6 +55,7 @@ struct task_schedule {
 	uint64_t runs; /* 0 for a task that has run means that the kernel keeps no such record */
 };
 
+/* For a source without a root. */
 int cl_read_proc_entry(const struct source *source, int32_t pid, struct proc_entry *entry);
 int cl_read_task_stat(const struct source *source, struct task task, struct task_stat *stat);
 int cl_read_task_ids(const struct source *source, int32_t pid, struct task_ids *ids);

@@ -139,7 +139,9 @@ int cl_cgroup_read_usage(struct cgroup *cgroup, struct round *round)
 	}
 	if (!status && round->flags & CPULOAD_WITH_PRESSURE)
 		status = read_pressure(cgroup, round, counted);
-	return status ? status : cl_read_throttling(&cgroup->extras, round, &cgroup->capacity);
+	if (!status && round->flags & CPULOAD_WITH_THROTTLING)
+		status = cl_read_throttling(&cgroup->extras, round, &cgroup->capacity);
+	return status;
 }
 
 static int read_cgroup(void *state, struct round *round)
@@ -180,7 +182,8 @@ static void commit_cgroup(void *state, const struct round *round, struct report 
 	cgroup->was_absent = false;
 
 	cl_report_track(report, &cgroup->track, &cgroup->capacity);
-	cl_extras_commit(&cgroup->extras, round, &cgroup->capacity, report);
+	if (round->flags & EXTRA_FLAGS)
+		cl_extras_commit(&cgroup->extras, round, &cgroup->capacity, report);
 	report->cgroup_path = text_of(&round->limits->membership.paths[cgroup->accounting]);
 }
 

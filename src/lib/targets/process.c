@@ -2,7 +2,7 @@
 
 #include "kernel/clock.h"
 
-int cl_process_read_limits(struct process *process, struct round *round, int32_t pid)
+HOT int cl_process_read_limits(struct process *process, struct round *round, int32_t pid)
 {
 	int status = CPULOAD_OK;
 
@@ -11,7 +11,9 @@ int cl_process_read_limits(struct process *process, struct round *round, int32_t
 	cl_limits_begin(round);
 	if (!is_current(&process->capacity, round->limits))
 		status = cl_read_process_capacity(round, pid, NULL, &process->capacity);
-	return status ? status : cl_read_throttling(&process->extras, round, &process->capacity);
+	if (!status && round->flags & CPULOAD_WITH_THROTTLING)
+		status = cl_read_throttling(&process->extras, round, &process->capacity);
+	return status;
 }
 
 static int read_split(struct process *process, const struct round *round)
@@ -31,7 +33,7 @@ static int read_split(struct process *process, const struct round *round)
 	return status;
 }
 
-static int read_process(void *state, struct round *round)
+static HOT int read_process(void *state, struct round *round)
 {
 	struct process *process = state;
 	int status = cl_watch_read(&process->watch, round);
@@ -45,8 +47,8 @@ static int read_process(void *state, struct round *round)
 	return status;
 }
 
-void cl_process_advance(struct process *process, const struct round *round, uint64_t busy,
-			int64_t unit_ns, struct report *report)
+HOT void cl_process_advance(struct process *process, const struct round *round, uint64_t busy,
+			    int64_t unit_ns, struct report *report)
 {
 	struct snapshot snapshot = process->watch.now.snapshot;
 
@@ -58,26 +60,29 @@ void cl_process_advance(struct process *process, const struct round *round, uint
 	cl_watch_commit(&process->watch);
 
 	cl_report_track(report, &process->track, &process->capacity);
-	cl_extras_commit(&process->extras, round, &process->capacity, report);
+	if (round->flags & EXTRA_FLAGS)
+		cl_extras_commit(&process->extras, round, &process->capacity, report);
 }
 
-static void commit_process(void *state, const struct round *round, struct report *report)
+static HOT void commit_process(void *state, const struct round *round, struct report *report)
 {
 	struct process *process = state;
 	const struct snapshot *snapshot = &process->watch.now.snapshot;
 
 	cl_process_advance(process, round, snapshot->counters.busy, snapshot->unit_ns, report);
-	cl_metrics_break(process->metrics, process->track.status == CPULOAD_COUNTER_FELL
-						   ? RESTARTED
-						   : snapshot->continuity);
-	cl_metrics_commit(process->metrics, report);
+	if (process->metrics) {
+		cl_metrics_break(process->metrics, process->track.status == CPULOAD_COUNTER_FELL
+							   ? RESTARTED
+							   : snapshot->continuity);
+		cl_metrics_commit(process->metrics, report);
+	}
 	/* One total for the caller, which every sampler and the checkpoint hook keep up to date. */
 	process->caller_total_ns =
 		round->is_caller ? cl_self_record_cpu(&round->now.self, snapshot->counters.busy)
 				 : 0;
 }
 
-static void report_totals(void *state, struct report *report)
+static HOT void report_totals(void *state, struct report *report)
 {
 	const struct process *process = state;
 
@@ -85,7 +90,8 @@ static void report_totals(void *state, struct report *report)
 	if (process->caller_total_ns > 0)
 		report->reading.cpu_seconds = process->caller_total_ns / NS_PER_SECOND;
 	cl_report_extra_totals(report, &process->extras);
-	cl_report_metric_totals(report, process->metrics);
+	if (process->metrics)
+		cl_report_metric_totals(report, process->metrics);
 }
 
 static void release(void *state)

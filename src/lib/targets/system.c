@@ -5,7 +5,7 @@
 /* The kernel adds up every interrupt on every CPU for each read. */
 #define READ_NS_PER_CPU (20 * NS_PER_US)
 
-int cl_system_read(struct system *system, struct round *round, cpu_visitor visit, void *state)
+HOT int cl_system_read(struct system *system, struct round *round, cpu_visitor visit, void *state)
 {
 	const struct source *source = &round->source;
 	const struct cpu_ticks *total = &system->now.total;
@@ -36,8 +36,8 @@ int cl_system_read(struct system *system, struct round *round, cpu_visitor visit
 	return status;
 }
 
-struct snapshot cl_system_snapshot(const struct system *system, const struct round *round,
-				   uint32_t cpus, bool cpus_changed)
+HOT struct snapshot cl_system_snapshot(const struct system *system, const struct round *round,
+				       uint32_t cpus, bool cpus_changed)
 {
 	return (struct snapshot){
 		.counters.wall_ns = system->wall_ns,
@@ -47,12 +47,12 @@ struct snapshot cl_system_snapshot(const struct system *system, const struct rou
 	};
 }
 
-static int read_system(void *state, struct round *round)
+static HOT int read_system(void *state, struct round *round)
 {
 	return cl_system_read(state, round, NULL, NULL);
 }
 
-static void commit_system(void *state, const struct round *round, struct report *report)
+static HOT void commit_system(void *state, const struct round *round, struct report *report)
 {
 	struct system *system = state;
 	const struct cpu_ticks before = system->machine.baseline;
@@ -72,10 +72,11 @@ static void commit_system(void *state, const struct round *round, struct report 
 	    now->idle + now->iowait, before.steal, now->steal, before_ns, system->wall_ns, cpus);
 	system->last_cpu_set_hash = system->now.cpu_set_hash;
 	cl_report_machine(report, &system->machine, cpus, round->flags);
-	cl_extras_commit(&system->extras, round, NULL, report);
+	if (round->flags & EXTRA_FLAGS)
+		cl_extras_commit(&system->extras, round, NULL, report);
 }
 
-static void report_totals(void *state, struct report *report)
+static HOT void report_totals(void *state, struct report *report)
 {
 	cl_report_total(report, &((struct system *)state)->machine.track);
 }

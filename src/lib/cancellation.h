@@ -1,0 +1,18 @@
+/* A thread cancelled in open(), read() or a wait would leave a descriptor open and the gate stuck.
+ */
+#pragma once
+
+#include <pthread.h>
+
+static inline int hold_cancellation(void)
+{
+	int previous;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &previous);
+	return previous;
+}
+
+static inline void release_cancellation(int previous)
+{
+	pthread_setcancelstate(previous, NULL);
+}
