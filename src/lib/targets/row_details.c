@@ -70,10 +70,12 @@ int cl_rows_read_capacities(struct rows *rows, struct round *round, struct group
 
 	if (!stale)
 		return CPULOAD_OK;
-	if (stale > FEW_ROWS && !round->by_files)
+
+	bool must_list = are_own_threads(rows, round) && !round->by_files;
+	if (stale > FEW_ROWS && !round->by_files && !must_list)
 		status = cl_optional(&round->source, cl_read_task_count(&round->source, &tasks));
 
-	bool by_lists = tasks <= stale * LINES_PER_FILE;
+	bool by_lists = must_list || tasks <= stale * LINES_PER_FILE;
 	rows->attempt++;
 	if (!status && by_lists)
 		status = claim_members(rows, round, likely);

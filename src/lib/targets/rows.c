@@ -60,6 +60,23 @@ int cl_read_probe_by_files(const struct rows *rows, struct round *round, struct 
 	return CPULOAD_OK;
 }
 
+/* A newcomer can have used no more than the time since, and will not match to the nanosecond. */
+static bool clock_proves_same_thread(const struct round *round, const struct row *row,
+				     const struct probe *probe)
+{
+	return probe->counters.busy == row->track.cpu_ns.last ||
+	       probe->counters.busy > (uint64_t)(round->wall_ns - row->track.baseline.wall_ns);
+}
+
+/* If so, the attempt will be made again, and what it finds does not matter. */
+static bool caller_has_changed(const struct round *round)
+{
+	struct proc_entry entry;
+
+	return !cl_read_proc_entry(&round->source, 0, &entry) &&
+	       !is_same_entry(&entry, &round->now.self.entry);
+}
+
 static int is_same_task(const struct rows *rows, const struct round *round, const struct row *row,
 			const struct probe *probe, bool *is_same)
 {
@@ -75,6 +92,11 @@ static int is_same_task(const struct rows *rows, const struct round *round, cons
 	*is_same = probe->identity == row->identity && !round->restored;
 	if (*is_same)
 		return CPULOAD_OK;
+	if (are_own_threads(rows, round)) {
+		*is_same = clock_proves_same_thread(round, row, probe);
+		if (*is_same || caller_has_changed(round))
+			return CPULOAD_OK;
+	}
 
 	int status = cl_read_task_stat(&round->source, task_of(rows, probe->id), &stat);
 	*is_same = !status && cl_was_there_before(round, start_ns_of(round, &stat));

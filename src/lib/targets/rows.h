@@ -36,6 +36,15 @@ static inline struct task task_of(const struct rows *rows, int32_t id)
 	return rows->of_threads ? (struct task){rows->pid, id} : (struct task){id, 0};
 }
 
+/*
+ * CRIU reopens files before it brings threads back, so a dump that finds a file of one of these
+ * open cannot be restored. Whatever can be learnt another way is.
+ */
+static inline bool are_own_threads(const struct rows *rows, const struct round *round)
+{
+	return rows->of_threads && round->is_caller;
+}
+
 /* Reads the CPU time, in the round's unit, and when reading by files also the identity. */
 typedef int (*probe_reader)(const struct rows *rows, struct round *round, struct probe *probe);
 int cl_read_probe_by_files(const struct rows *rows, struct round *round, struct probe *probe);
