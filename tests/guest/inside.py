@@ -30,11 +30,12 @@ class Pressure(unittest.TestCase):
             SYSTEM, truth.with_pressure(truth.of_machine, "/proc/pressure/cpu"), WITH_PRESSURE)
         worker.ask("thread", 100)
         worker.work(WORK_SECONDS)
-        for watch in (cgroup, system):
-            reading = watch.expect_truth()
+        in_cgroup, in_system = cgroup.expect_truth(), system.expect_truth()
+        for watch, reading in ((cgroup, in_cgroup), (system, in_system)):
             self.assertGreater(reading.pressure_some, 0)
             assert_within(reading.pressure_some, watch.window.rate("some"), "some pressure")
-            assert_within(reading.pressure_full, watch.window.rate("full"), "full pressure")
+        assert_within(in_cgroup.pressure_full, cgroup.window.rate("full"), "full pressure")
+        self.assertEqual(in_system.pressure_full, -1, "the kernel's 0 means nothing for a machine")
 
 
 class Hotplug(unittest.TestCase):
@@ -50,13 +51,13 @@ class Hotplug(unittest.TestCase):
             process.expect_truth(capacity=len(online))
             system.expect_no_figure("cpus_changed")
             reading = cpus.sample()
-            self.assertEqual((reading.load, [row.id for row in reading.rows]), (-1, online))
-            cpus.check_figures(reading.rows[0], row=0)
-            self.assertEqual([row.load for row in reading.rows[1:]], [-1] * (len(online) - 1))
+            unaffected, changed = reading.rows
+            self.assertEqual((reading.load, changed.id, changed.load), (-1, 1, -1))
+            cpus.check_figures(unaffected, row=0)
 
             subject.work(WORK_SECONDS)
             system.expect_truth(capacity=len(online))
-            cpus.expect_truth()
+            self.assertEqual([row.id for row in cpus.expect_truth().rows], online)
 
 
 class Migration(unittest.TestCase):
@@ -76,7 +77,8 @@ class Migration(unittest.TestCase):
         call = subject.one_line("process")
         subject.work(WORK_SECONDS)
         call.expect_truth(capacity=4)
-        for watch in watches:
+        # The process goes last, so that its total is the last that the library has seen.
+        for watch in reversed(watches):
             watch.expect_truth(capacity=4)
         (SHARED / "state").write_text(json.dumps(
             {"identity": subject.identity, "totals": [watch.cpu_seconds for watch in watches]}))
