@@ -67,6 +67,10 @@ def assert_refused(test, result, status, *words):
         test.assertIn(str(word), result.stderr)
 
 
+def state_of(pid):
+    return Path(f"/proc/{pid}/stat").read_bytes().rsplit(b")", 1)[1].split()[0].decode()
+
+
 class Service(rig.Process):
     def __init__(self, test, name="service", arguments=(), **options):
         super().__init__(test, [sys.executable, "-c", SERVICE, *arguments], **options)
@@ -75,6 +79,7 @@ class Service(rig.Process):
     def ask(self, request):
         self.send(request)
         assert self.read_line() == "done"
+        rig.wait_until(lambda: request == "spin" or state_of(self.pid) == "S", "the service to idle")
 
 
 class Watcher(rig.Process):
@@ -98,17 +103,14 @@ class Watcher(rig.Process):
 
         def stopped_asleep():
             self.resume()
-            rig.wait_until(lambda: self.poll() is not None or self._state() == "S", "a sleep")
+            rig.wait_until(lambda: self.poll() is not None or state_of(self.pid) == "S", "a sleep")
             if self.poll() is not None:
                 return True
             os.kill(self.pid, signal.SIGSTOP)
-            rig.wait_until(lambda: self._state() in "TZ", "the stop")
-            return self._state() == "Z" or (proc / "syscall").read_text().split()[0] == ppoll
+            rig.wait_until(lambda: state_of(self.pid) in "TZ", "the stop")
+            return state_of(self.pid) == "Z" or (proc / "syscall").read_text().split()[0] == ppoll
 
         rig.wait_until(stopped_asleep, "cpuload to sleep")
-
-    def _state(self):
-        return Path(f"/proc/{self.pid}/stat").read_text().rsplit(")", 1)[1].split()[0]
 
     def resume(self):
         if self.poll() is None:

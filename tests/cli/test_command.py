@@ -10,22 +10,26 @@ import unittest
 import rig
 from cli_rig import CPULOAD, assert_refused, parse_rows, run
 
-# Ten children and five orphans of 40 ms each. Every process reports its own CPU clock as it ends.
+# Ten children and five orphans of 40 ms each. Every process prints its own CPU clock as it ends.
+# The first stays until all are reaped, so that the test's own getrusage() has them too.
 FAMILY = """
 import os, time
 def finish(seconds):
     while time.process_time() < seconds:
         pass
     os.write(1, b"%f\\n" % time.process_time())
+    os.write(report, b"%d " % os.getpid())
     os._exit(0)
-ended, alive = os.pipe()
+reports, report = os.pipe()
 for number in range(15):
     if not os.fork():
         finish(0.04 if number < 10 or not os.fork() else 0)
     os.wait()
-os.close(alive)
-os.read(ended, 1)
-finish(0)
+os.close(report)
+for pid in open(reports).read().split():
+    while os.path.exists(f"/proc/{pid}"):
+        time.sleep(0.005)
+print(time.process_time())
 """
 
 
@@ -42,7 +46,7 @@ class Measuring(unittest.TestCase):
             totals = [row["cpu_seconds"] for row in rows]
             self.assertEqual({row["target"] for row in rows}, {"tree"})
             self.assertEqual(totals, sorted(totals))
-            self.assertGreater(totals[-1], sum(map(float, result.stdout.split())) - 0.02)
+            self.assertGreater(totals[-1], sum(map(float, result.stdout.split())) - 0.001)
             self.assertLess(totals[-1], children_seconds() - before)
 
     def test_a_command_shorter_than_a_window_still_has_its_total(self):

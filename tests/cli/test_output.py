@@ -114,12 +114,19 @@ class Pipes(unittest.TestCase):
 
 
 class Cadence(unittest.TestCase):
-    def test_rows_do_not_drift(self):
-        # Load makes single rows late; drift would make all the later ones late.
-        times = [row["time"] for row in rows("-i", 0.005, "-n", 300)]
-        phases = [(stamp - times[0]) % 0.005 for stamp in times]
-        in_step = max(sum((other - phase) % 0.005 < 0.0005 for other in phases) for phase in phases)
-        self.assertGreater(in_step, len(times) / 5)
+    def test_a_late_row_does_not_delay_the_ones_after_it(self):
+        watcher = Watcher(self, interval=0.2)
+        first = watcher.row()["time"]
+
+        def phase():
+            return (watcher.row()["time"] - first + 0.1) % 0.2
+
+        on_time = min(0.1, phase(), phase())
+        watcher.pause()
+        watcher.ready_lines()
+        time.sleep(0.05)
+        watcher.resume()
+        self.assertTrue(any(phase() < on_time + 0.015 for _ in range(25)))
 
     def test_the_shortest_window_is_never_too_soon(self):
         self.assertEqual({row["status"] for row in rows("-p", 1, "-i", 0.02, "-n", 25)}, {"ok"})
