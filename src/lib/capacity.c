@@ -16,12 +16,9 @@ static void lower(struct capacity *capacity, double cores, enum cpuload_limit li
 
 static int finish(struct round *round, struct capacity *capacity)
 {
-	if (capacity->cores <= 0) {
-		struct path path;
-
-		cl_path_start(&path, &round->source, "/sys/devices/system/cpu/online");
-		return cl_fail_with_errno(&round->source, &path, ENOENT);
-	}
+	if (capacity->cores <= 0)
+		return cl_fail_below_root(&round->source, "/sys/devices/system/cpu/online",
+					  CPULOAD_READ_FAILED, ENOENT);
 	capacity->generation = round->limits->generation;
 	LOG(CPULOAD_LOG_TRACE, "capacity: %" PRId64 " millicores, limit %d %s, %u CPUs online",
 	    (int64_t)(capacity->cores * 1000), capacity->limit,

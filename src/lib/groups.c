@@ -162,16 +162,13 @@ static struct group *group_at(struct limits *limits, enum group_limit limit,
 
 static int mark_hidden(struct round *round, struct group *group)
 {
-	struct path path = {0};
-
 	round->limits->wants_mounts = true;
 	if (round->limits->mounts_status) {
 		group->status = (uint8_t)round->limits->mounts_status;
 		return CPULOAD_OK;
 	}
-	cl_path_add(&path, group->path);
-	return cl_do_without_limit(round, cl_fail(&round->source, &path, CPULOAD_CGROUP_HIDDEN),
-				   &group->status);
+	return cl_do_without_limit(
+		round, cl_fail(&round->source, group->path, CPULOAD_CGROUP_HIDDEN), &group->status);
 }
 
 /* `parent` is NULL at the top of what is visible. */

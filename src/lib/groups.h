@@ -51,7 +51,7 @@ void cl_limits_free(struct limits *limits);
  */
 int cl_need_online_cpus(struct round *round);
 int cl_need_mounts(struct round *round);
-/* Of limits->membership. *group is NULL if that has no such hierarchy. */
-int cl_find_group(struct round *round, enum group_limit limit, struct group **group);
+/* Of limits->membership. *found is NULL if that has no such hierarchy. */
+int cl_find_group(struct round *round, enum group_limit limit, struct group **found);
 /* Notes the failure behind `status` in *lasting, and returns CPULOAD_OK, unless it is transient. */
 int cl_do_without_limit(struct round *round, int status, uint8_t *lasting);

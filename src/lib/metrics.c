@@ -91,15 +91,13 @@ static int list_threads(struct metrics *metrics, const struct source *source, st
 }
 
 /* A main thread that has ended shows no memory or descriptors, so *holder is one that does. */
-static int read_thread(struct metrics *metrics, const struct source *source, struct task *holder,
+static int read_status(struct metrics *metrics, const struct source *source, struct task *holder,
 		       struct thread_counters *thread)
 {
 	struct task task = {holder->pid, thread->id};
-	struct task_schedule schedule = {0};
 	struct task_status about;
 	int status = cl_read_task_status(source, task, &about);
 
-	thread->is_gone = status == CPULOAD_EXITED;
 	thread->values[VOLUNTARY_SWITCHES] = about.voluntary_switches;
 	thread->values[INVOLUNTARY_SWITCHES] = about.involuntary_switches;
 	if (about.resident_bytes >= 0 && metrics->resident_bytes < 0) {
@@ -107,10 +105,23 @@ static int read_thread(struct metrics *metrics, const struct source *source, str
 		metrics->virtual_bytes = about.virtual_bytes;
 		*holder = task;
 	}
+	return status;
+}
 
+static int read_thread(struct metrics *metrics, const struct source *source, struct task *holder,
+		       struct thread_counters *thread, bool has_switches)
+{
+	struct task_schedule schedule = {0};
+	int status = has_switches && metrics->resident_bytes >= 0
+			     ? CPULOAD_OK
+			     : read_status(metrics, source, holder, thread);
+
+	thread->is_gone = status == CPULOAD_EXITED;
 	status = cl_optional(source, status);
 	if (!status)
-		status = cl_read_task_schedule(source, task, &schedule);
+		status = cl_read_task_schedule(source, (struct task){holder->pid, thread->id},
+					       &schedule);
+	thread->is_gone |= has_switches && status == CPULOAD_EXITED;
 	if (!status && schedule.runs)
 		thread->values[RUN_QUEUE_WAIT] = (int64_t)(schedule.wait_ns & INT64_MAX);
 	return cl_optional(source, status);
@@ -160,6 +171,7 @@ static void take_counters(struct metrics *metrics, const struct task_stat *stat,
 static int read_metrics(struct metrics *metrics, struct round *round, struct task task)
 {
 	const struct source *source = &round->source;
+	bool is_caller = round->is_caller && !task.pid && !task.thread;
 	struct task holder = task;
 	struct task_stat stat;
 	struct task_io io;
@@ -173,11 +185,11 @@ static int read_metrics(struct metrics *metrics, struct round *round, struct tas
 	struct thread_counters *threads = metrics->threads.items;
 	metrics->resident_bytes = -1;
 	for (uint32_t i = 0; i < metrics->threads.count && !status; i++)
-		status = read_thread(metrics, source, &holder, &threads[i]);
+		status = read_thread(metrics, source, &holder, &threads[i], is_caller);
 	if (status)
 		return status;
 
-	take_counters(metrics, &stat, &io, round->is_caller && !task.pid && !task.thread);
+	take_counters(metrics, &stat, &io, is_caller);
 	return read_descriptors(metrics, round,
 				thread_has_ended(&stat) ? holder : (struct task){task.pid, 0});
 }

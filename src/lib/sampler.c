@@ -75,37 +75,41 @@ static int keep_cgroup(struct cpuload_sampler *sampler, const char *name)
 								     : CPULOAD_NO_MEMORY;
 }
 
-int32_t cpuload_sampler_new(const struct cpuload_config *given, struct cpuload_sampler **result)
+static int create(const struct cpuload_config *config, struct cpuload_sampler **created)
 {
-	struct cpuload_config config;
-
-	if (!result)
-		return CPULOAD_INVALID_ARGUMENT;
-	*result = NULL;
-
-	int status = copy_config(given, &config);
-	if (status)
-		return status;
-
-	size_t size = sizeof(**result) + targets[config.target]->state_size;
+	size_t size = sizeof(**created) + targets[config->target]->state_size;
 	struct cpuload_sampler *sampler = cl_sys_realloc(NULL, size);
+	int status = CPULOAD_OK;
+
 	if (!sampler)
 		return CPULOAD_NO_MEMORY;
 	memset(sampler, 0, size);
-	sampler->target = targets[config.target];
-	sampler->flags = config.flags;
-	sampler->pid = config.pid;
+	sampler->target = targets[config->target];
+	sampler->flags = config->flags;
+	sampler->pid = config->pid;
 	sampler->failed_path = sampler->limit_path = sampler->cgroup_path = "";
 
-	if (config.root && !keep_root(sampler, config.root))
+	if (config->root && !keep_root(sampler, config->root))
 		status = CPULOAD_NO_MEMORY;
-	if (!status && config.cgroup)
-		status = keep_cgroup(sampler, config.cgroup);
+	if (!status && config->cgroup)
+		status = keep_cgroup(sampler, config->cgroup);
 	if (status)
 		cpuload_sampler_free(sampler);
 	else
-		*result = sampler;
+		*created = sampler;
 	return status;
+}
+
+int32_t cpuload_sampler_new(const struct cpuload_config *config, struct cpuload_sampler **sampler)
+{
+	struct cpuload_config complete;
+
+	if (!sampler)
+		return CPULOAD_INVALID_ARGUMENT;
+	*sampler = NULL;
+
+	int status = copy_config(config, &complete);
+	return status ? status : create(&complete, sampler);
 }
 
 void cpuload_sampler_free(struct cpuload_sampler *sampler)

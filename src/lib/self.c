@@ -33,13 +33,10 @@ HOT struct self cl_self_last_known(void)
 	return self;
 }
 
-COLD int cl_self_never_held(struct failure *failure)
+int cl_self_never_held(struct failure *failure)
 {
-	const struct source live = {.failure = failure};
-	struct path path;
-
-	cl_path_of_task(&path, &live, (struct task){0, 0}, "");
-	return cl_fail_with_errno(&live, &path, EAGAIN);
+	return cl_fail_at_process(&(struct source){.failure = failure}, 0, CPULOAD_READ_FAILED,
+				  EAGAIN);
 }
 
 static int describe(const struct source *live, struct self *self, struct birth *birth)

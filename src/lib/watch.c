@@ -3,6 +3,8 @@
 #include "kernel/clock.h"
 #include "log.h"
 
+#include <errno.h>
+
 static HOT bool read_clock(struct round *round, struct counters *counters)
 {
 	bool exists;
@@ -15,12 +17,9 @@ static HOT bool read_clock(struct round *round, struct counters *counters)
 	return exists;
 }
 
-static COLD int fail_at_process(const struct round *round, int status)
+static int fail_at_process(const struct round *round, int status)
 {
-	struct path path;
-
-	cl_path_of_task(&path, &round->source, (struct task){round->pid, 0}, "");
-	return cl_fail(&round->source, &path, status);
+	return cl_fail_at_process(&round->source, round->pid, status, 0);
 }
 
 int cl_watch_need_stat(struct watch *watch, const struct round *round)
@@ -107,8 +106,8 @@ static int read_by_clock(struct watch *watch, struct round *round, bool *is_same
 		int status = cl_read_proc_entry(&round->source, round->pid, &now->entry);
 
 		/* hidepid=2 hides the entry of a live process, but not its clock. */
-		if (status == CPULOAD_EXITED && cl_is_absent(&round->source, CPULOAD_READ_FAILED) &&
-		    has_clock && cl_process_clock(round->pid, &unused))
+		if (cl_is_absent(&round->source, status) && has_clock &&
+		    cl_process_clock(round->pid, &unused))
 			return CPULOAD_DENIED;
 		if (status)
 			return status;
@@ -128,7 +127,7 @@ static int read_by_clock(struct watch *watch, struct round *round, bool *is_same
 		if (status)
 			return status;
 	}
-	return fail_at_process(round, CPULOAD_READ_FAILED);
+	return cl_fail_at_process(&round->source, round->pid, CPULOAD_READ_FAILED, EAGAIN);
 }
 
 static int judge_identity(struct watch *watch, const struct round *round, bool is_same)

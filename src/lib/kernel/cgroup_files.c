@@ -72,7 +72,7 @@ static int read_v2_usage(const struct source *source, const struct place *place,
 		struct path path;
 
 		cl_path_of_place(&path, source, place, "/cpu.stat");
-		return cl_fail(source, &path, CPULOAD_MALFORMED);
+		return cl_fail(source, path.text, CPULOAD_MALFORMED);
 	}
 	return status;
 }
@@ -144,7 +144,7 @@ int cl_read_cgroup_quota(const struct source *source, const struct place *place,
 			return status;
 	}
 	if (!bandwidth.period_us)
-		return cl_fail(source, &path, CPULOAD_MALFORMED);
+		return cl_fail(source, path.text, CPULOAD_MALFORMED);
 	*cores = (double)bandwidth.quota_us / (double)bandwidth.period_us;
 	return CPULOAD_OK;
 }

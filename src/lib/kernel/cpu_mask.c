@@ -107,13 +107,9 @@ int cl_get_affinity(const struct source *source, int32_t thread, struct cpu_mask
 	long size = cl_sys_getaffinity(thread, sizeof(mask->words), mask->words);
 
 	mask->length = size < 0 ? 0 : (size_t)size / sizeof(*mask->words);
-	if (size < 0) {
-		int error_number = errno;
-		struct path path;
-
-		cl_path_of_task(&path, source, (struct task){thread, 0}, "");
-		return cl_exited_if_gone(source, cl_fail_with_errno(source, &path, error_number));
-	}
+	if (size < 0)
+		return cl_exited_if_gone(
+			source, cl_fail_at_process(source, thread, CPULOAD_READ_FAILED, errno));
 	return CPULOAD_OK;
 }
 

@@ -31,7 +31,7 @@ struct kernel_dirent {
 static int check_length(const struct source *source, const struct path *path)
 {
 	return path->length < MAX_PATH_BYTES ? CPULOAD_OK
-					     : cl_fail_with_errno(source, path, ENAMETOOLONG);
+					     : cl_fail_with_errno(source, path->text, ENAMETOOLONG);
 }
 
 struct open_file {
@@ -53,7 +53,7 @@ static HOT int open_path(const struct source *source, const struct path *path, i
 	if (file->descriptor >= 0)
 		return CPULOAD_OK;
 
-	status = cl_fail_with_errno(source, path, errno);
+	status = cl_fail_with_errno(source, path->text, errno);
 	release_cancellation(file->cancellation);
 	return status;
 }
@@ -128,7 +128,7 @@ static int read_open_file(const struct source *source, const struct path *path, 
 		ssize_t size = UNINTERRUPTED(cl_sys_read(descriptor, buffer.bytes + buffer.filled,
 							 MAX_LINE_BYTES - buffer.filled));
 		if (size < 0)
-			return cl_fail_with_errno(source, path, errno);
+			return cl_fail_with_errno(source, path->text, errno);
 
 		buffer.filled += (size_t)size;
 		total += (size_t)size;
@@ -139,7 +139,7 @@ static int read_open_file(const struct source *source, const struct path *path, 
 		else
 			status = visit_end(source, request, &buffer);
 	}
-	return status == VISIT_DONE ? CPULOAD_OK : cl_fail(source, path, status);
+	return status == VISIT_DONE ? CPULOAD_OK : cl_fail(source, path->text, status);
 }
 
 HOT int cl_read_file(const struct source *source, const struct path *path,
@@ -155,7 +155,7 @@ HOT int cl_read_file(const struct source *source, const struct path *path,
 		struct stat about;
 
 		if (cl_sys_fstat(file.descriptor, &about))
-			status = cl_fail_with_errno(source, path, errno);
+			status = cl_fail_with_errno(source, path->text, errno);
 		else
 			*request->identity =
 				hash_number(hash_number(HASH_START, about.st_dev), about.st_ino);
@@ -217,7 +217,7 @@ int cl_list_ids(const struct source *source, const struct path *path, id_visitor
 			UNINTERRUPTED(cl_sys_getdents(file.descriptor, entries, sizeof(entries)));
 
 		if (size < 0)
-			status = cl_fail_with_errno(source, path, errno);
+			status = cl_fail_with_errno(source, path->text, errno);
 		else
 			status = size ? visit_entries(entries, (size_t)size, visit, state)
 				      : VISIT_DONE;
@@ -236,7 +236,7 @@ int cl_stat(const struct source *source, const struct path *path, struct stat *a
 	int status = check_length(source, path);
 
 	if (!status && !cl_try_stat(path->text, about))
-		status = cl_fail_with_errno(source, path, errno);
+		status = cl_fail_with_errno(source, path->text, errno);
 	return status;
 }
 
@@ -248,7 +248,7 @@ int cl_is_kernel_file(const struct source *source, const struct path *path, bool
 		return status;
 
 	if (UNINTERRUPTED(cl_sys_statfs(path->text, &about)))
-		return cl_fail_with_errno(source, path, errno);
+		return cl_fail_with_errno(source, path->text, errno);
 	*is_kernel = about.f_type == PROC_MAGIC || about.f_type == CGROUP_V1_MAGIC ||
 		     about.f_type == CGROUP_V2_MAGIC;
 	return CPULOAD_OK;

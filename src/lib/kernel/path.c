@@ -59,14 +59,14 @@ void cl_path_of_task(struct path *path, const struct source *source, struct task
 	cl_path_add(path, name);
 }
 
-int cl_fail(const struct source *source, const struct path *path, int status)
+int cl_fail(const struct source *source, const char *path, int status)
 {
 	source->failure->error_number = 0;
-	cl_text_set(&source->failure->path, path->text, strlen(path->text));
+	cl_text_set(&source->failure->path, path, strlen(path));
 	return status;
 }
 
-int cl_fail_with_errno(const struct source *source, const struct path *path, int error_number)
+int cl_fail_with_errno(const struct source *source, const char *path, int error_number)
 {
 	int status = CPULOAD_READ_FAILED;
 
@@ -79,6 +79,23 @@ int cl_fail_with_errno(const struct source *source, const struct path *path, int
 	cl_fail(source, path, status);
 	source->failure->error_number = error_number;
 	return status;
+}
+
+int cl_fail_below_root(const struct source *source, const char *name, int status, int error_number)
+{
+	struct path path;
+
+	cl_path_start(&path, source, name);
+	return error_number ? cl_fail_with_errno(source, path.text, error_number)
+			    : cl_fail(source, path.text, status);
+}
+
+int cl_fail_at_process(const struct source *source, int32_t pid, int status, int error_number)
+{
+	struct task_folder folder;
+
+	return cl_fail_below_root(source, cl_task_folder(&folder, (struct task){pid, 0}), status,
+				  error_number);
 }
 
 HOT void cl_forget_failure(const struct source *source)
@@ -94,7 +111,10 @@ static bool failed_with(const struct source *source, int status, int error_numbe
 
 bool cl_is_absent(const struct source *source, int status)
 {
-	return failed_with(source, status, ENOENT) || failed_with(source, status, ENOTDIR);
+	int error_number = source->failure->error_number;
+
+	return (status == CPULOAD_READ_FAILED || status == CPULOAD_EXITED) &&
+	       (error_number == ENOENT || error_number == ENOTDIR);
 }
 
 bool cl_is_transient(const struct source *source, int status)

@@ -43,10 +43,14 @@ void cl_path_of_task(struct path *path, const struct source *source, struct task
 		     const char *name);
 
 /* These record the failure and return its status. */
-int cl_fail(const struct source *source, const struct path *path, int status);
-int cl_fail_with_errno(const struct source *source, const struct path *path, int error_number);
+int cl_fail(const struct source *source, const char *path, int status);
+int cl_fail_with_errno(const struct source *source, const char *path, int error_number);
+/* These put the root in front. An `error_number` other than 0 overrules `status`. */
+int cl_fail_below_root(const struct source *source, const char *name, int status, int error_number);
+int cl_fail_at_process(const struct source *source, int32_t pid, int status, int error_number);
 
 void cl_forget_failure(const struct source *source);
+/* Whether the read found no such file. */
 bool cl_is_absent(const struct source *source, int status);
 /* Whether the same read may well work next time, so that nothing can be concluded from it. */
 bool cl_is_transient(const struct source *source, int status);

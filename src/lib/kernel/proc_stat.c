@@ -79,6 +79,6 @@ HOT int cl_read_proc_stat(const struct source *source, struct machine_ticks *mac
 
 	int status = cl_read_lines(source, &path, visit_line, &parser);
 	if (!status && !parser.has_total)
-		return cl_fail(source, &path, CPULOAD_MALFORMED);
+		return cl_fail(source, path.text, CPULOAD_MALFORMED);
 	return status;
 }

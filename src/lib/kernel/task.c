@@ -14,21 +14,14 @@ static int find_task_line(const struct source *source, struct task task, const c
 	return cl_exited_if_gone(source, cl_find_line(source, &path, visit, state));
 }
 
-static COLD int fail_at_entry(const struct source *source, int32_t pid, int error_number)
-{
-	struct path path;
-
-	cl_path_of_task(&path, source, (struct task){pid, 0}, "");
-	return cl_exited_if_gone(source, cl_fail_with_errno(source, &path, error_number));
-}
-
 HOT int cl_read_proc_entry(const struct source *source, int32_t pid, struct proc_entry *entry)
 {
 	struct task_folder folder;
 	struct stat about;
 
 	if (!cl_try_stat(cl_task_folder(&folder, (struct task){pid, 0}), &about))
-		return fail_at_entry(source, pid, errno);
+		return cl_exited_if_gone(
+			source, cl_fail_at_process(source, pid, CPULOAD_READ_FAILED, errno));
 	*entry = (struct proc_entry){about.st_dev, about.st_ino,
 				     about.st_ctim.tv_sec * NS_PER_SECOND + about.st_ctim.tv_nsec};
 	return CPULOAD_OK;

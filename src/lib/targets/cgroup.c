@@ -2,14 +2,6 @@
 
 #include "kernel/scan.h"
 
-static int fail_at_cgroup(const struct round *round, const char *cgroup, int status)
-{
-	struct path path = {0};
-
-	cl_path_add(&path, cgroup);
-	return cl_fail(&round->source, &path, status);
-}
-
 /* If mountinfo itself could not be read, that is the better reason. */
 static int fail_as_hidden(struct round *round, const char *cgroup)
 {
@@ -17,8 +9,8 @@ static int fail_as_hidden(struct round *round, const char *cgroup)
 
 	limits->wants_mounts = true;
 	if (!limits->mounts_status)
-		return fail_at_cgroup(round, cgroup, CPULOAD_CGROUP_HIDDEN);
-	fail_at_cgroup(round, text_of(&limits->failure.path), limits->mounts_status);
+		return cl_fail(&round->source, cgroup, CPULOAD_CGROUP_HIDDEN);
+	cl_fail(&round->source, text_of(&limits->failure.path), limits->mounts_status);
 	round->source.failure->error_number = limits->failure.error_number;
 	return limits->mounts_status;
 }
@@ -33,7 +25,7 @@ static int find_by_name(struct cgroup *cgroup, struct round *round)
 	unsigned named = cl_resolve_cgroup_name(&limits->mounts, round->cgroup, &name);
 
 	if (name.length >= MAX_PATH_BYTES)
-		return fail_at_cgroup(round, round->cgroup, CPULOAD_TOO_LARGE);
+		return cl_fail(&round->source, round->cgroup, CPULOAD_TOO_LARGE);
 	cl_membership_clear(&limits->membership);
 	for (enum hierarchy hierarchy = 0; hierarchy < HIERARCHY_COUNT; hierarchy++) {
 		struct place place;
@@ -57,7 +49,7 @@ static int find_by_name(struct cgroup *cgroup, struct round *round)
 	}
 	if (cgroup->accounting == V2 && named != 1U << V2 &&
 	    (paths[V1_CPU].count || paths[V1_CPUSET].count))
-		return fail_at_cgroup(round, name.text, CPULOAD_CGROUP_MISMATCH);
+		return cl_fail(&round->source, name.text, CPULOAD_CGROUP_MISMATCH);
 	return absent ? absent : fail_as_hidden(round, name.text);
 }
 
@@ -121,7 +113,7 @@ int cl_cgroup_read_usage(struct cgroup *cgroup, struct round *round)
 	if (!*counted)
 		return CPULOAD_UNSUPPORTED;
 	if (cgroup->is_mismatched)
-		return fail_at_cgroup(round, counted, CPULOAD_CGROUP_MISMATCH);
+		return cl_fail(&round->source, counted, CPULOAD_CGROUP_MISMATCH);
 	if (!cl_locate_cgroup(&round->limits->mounts, cgroup->accounting, counted, &place))
 		return fail_as_hidden(round, counted);
 
@@ -151,8 +143,8 @@ static int read_cgroup(void *state, struct round *round)
 
 	if (!status)
 		status = cl_cgroup_read_usage(cgroup, round);
-	cgroup->was_absent |= status == CPULOAD_EXITED && round->cgroup &&
-			      cl_is_absent(&round->source, CPULOAD_READ_FAILED);
+	cgroup->was_absent |=
+		status == CPULOAD_EXITED && round->cgroup && cl_is_absent(&round->source, status);
 	return status;
 }
 

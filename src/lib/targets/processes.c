@@ -28,7 +28,7 @@ static int read_processes(void *state, struct round *round)
 	if (!status)
 		status = cl_need_online_cpus(round);
 	if (!status && !(round->flags & CPULOAD_CORES_ONLY))
-		status = cl_rows_read_capacities(&processes->rows, round, NULL);
+		status = cl_rows_read_capacities(&processes->rows, round);
 	return status;
 }
 

@@ -61,7 +61,7 @@ static uint32_t forget_stale_capacities(struct rows *rows, const struct limits *
 	return stale;
 }
 
-int cl_rows_read_capacities(struct rows *rows, struct round *round, struct group *likely)
+int cl_rows_read_capacities(struct rows *rows, struct round *round)
 {
 	struct probe *probes = rows->probes.items;
 	uint64_t stale = forget_stale_capacities(rows, round->limits);
@@ -76,9 +76,11 @@ int cl_rows_read_capacities(struct rows *rows, struct round *round, struct group
 		status = cl_optional(&round->source, cl_read_task_count(&round->source, &tasks));
 
 	bool by_lists = must_list || tasks <= stale * LINES_PER_FILE;
-	rows->attempt++;
-	if (!status && by_lists)
-		status = claim_members(rows, round, likely);
+	/* The only thread is where its process is. */
+	if (rows->of_threads && rows->probes.count == 1)
+		probes->capacity.own = rows->likely;
+	else if (!status && by_lists)
+		status = claim_members(rows, round, rows->likely);
 
 	for (uint32_t i = 0; i < rows->probes.count && !status; i++) {
 		struct capacity *capacity = &probes[i].capacity;
@@ -88,10 +90,22 @@ int cl_rows_read_capacities(struct rows *rows, struct round *round, struct group
 		status = read_capacity(rows, round, probes[i].id, capacity->own, capacity);
 		if (status)
 			status = cl_skip_unreadable(round, &probes[i], status);
-		else if (by_lists)
+		else if (by_lists && i + 1 < rows->probes.count)
 			status = claim_members(rows, round, capacity->own);
 	}
 	return status;
+}
+
+/* All at once, from the cgroup's list. The probes still match the rows that they became. */
+static int read_own_capacity(struct rows *rows, struct round *round, uint32_t index)
+{
+	const struct probe *probe = (struct probe *)rows->probes.items + index;
+	int status = is_current(&probe->capacity, round->limits)
+			     ? CPULOAD_OK
+			     : cl_rows_read_capacities(rows, round);
+
+	((struct row *)rows->rows.items)[index].capacity = probe->capacity;
+	return !status && probe->is_gone ? CPULOAD_EXITED : status;
 }
 
 int cl_read_row(void *state, struct round *round, uint32_t index)
@@ -101,7 +115,9 @@ int cl_read_row(void *state, struct round *round, uint32_t index)
 	int status = CPULOAD_OK;
 
 	if (!is_current(&row->capacity, round->limits))
-		status = read_capacity(rows, round, row->id, NULL, &row->capacity);
+		status = are_own_threads(rows, round)
+				 ? read_own_capacity(rows, round, index)
+				 : read_capacity(rows, round, row->id, NULL, &row->capacity);
 	if (!status && round->flags & CPULOAD_WITH_METRICS)
 		status = cl_metrics_read(&row->metrics, round, task_of(rows, row->id));
 	return status;

@@ -15,24 +15,6 @@ static int add_probe(void *state, int32_t id, uint64_t inode)
 	return VISIT_MORE;
 }
 
-/* A listing of threads can skip one when another ends, so the missing are asked for by id. */
-static int add_unlisted_threads(struct rows *rows)
-{
-	const struct row *all = rows->rows.items;
-	uint32_t listed = rows->probes.count;
-	uint32_t hint = 0;
-	int status = CPULOAD_OK;
-
-	for (uint32_t i = 0; i < rows->rows.count && !status; i++) {
-		struct array sorted = {.items = rows->probes.items, .count = listed};
-
-		if (!cl_array_find_id(&sorted, sizeof(struct probe), all[i].id, &hint))
-			status = add_probe(&rows->probes, all[i].id, 0);
-	}
-	cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
-	return status;
-}
-
 static int list_tasks(struct rows *rows, const struct source *source)
 {
 	rows->probes.count = 0;
@@ -40,7 +22,7 @@ static int list_tasks(struct rows *rows, const struct source *source)
 	int status = rows->of_threads ? cl_list_threads(source, rows->pid, add_probe, &rows->probes)
 				      : cl_list_processes(source, add_probe, &rows->probes);
 	cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
-	return status || !rows->of_threads ? status : add_unlisted_threads(rows);
+	return status;
 }
 
 int cl_read_probe_by_files(const struct rows *rows, struct round *round, struct probe *probe)
@@ -124,28 +106,59 @@ int cl_skip_unreadable(const struct round *round, struct probe *probe, int statu
 	return cl_optional(&round->source, status);
 }
 
-int cl_rows_read(struct rows *rows, struct round *round, probe_reader read, enum continuity owner)
+/* From the probe at `first` on. Counts those that have a row. */
+static int read_probes(struct rows *rows, struct round *round, probe_reader read,
+		       enum continuity owner, uint32_t first, uint32_t *matched)
 {
-	int status = list_tasks(rows, &round->source);
 	struct probe *probes = rows->probes.items;
+	int status = CPULOAD_OK;
 	uint32_t hint = 0;
 
 	cl_start_timing(round);
-	for (uint32_t i = 0; i < rows->probes.count && !status; i++) {
+	for (uint32_t i = first; i < rows->probes.count && !status; i++) {
 		struct probe *probe = &probes[i];
+		const struct row *row =
+			cl_array_find_id(&rows->rows, sizeof(*row), probe->id, &hint);
 
 		do
 			status = read(rows, round, probe);
 		while (!status && cl_was_held_up(round, 0));
 		probe->counters.wall_ns = round->wall_ns;
 
+		*matched += row != NULL;
 		if (!status)
-			status = identify(
-				rows, round,
-				cl_array_find_id(&rows->rows, sizeof(struct row), probe->id, &hint),
-				probe, owner);
+			status = identify(rows, round, row, probe, owner);
 		if (status)
 			status = cl_skip_unreadable(round, probe, status);
+	}
+	return status;
+}
+
+int cl_rows_read(struct rows *rows, struct round *round, probe_reader read, enum continuity owner)
+{
+	uint32_t matched = 0;
+	int status = list_tasks(rows, &round->source);
+	uint32_t listed = rows->probes.count;
+
+	rows->attempt++;
+	if (!status)
+		status = read_probes(rows, round, read, owner, 0, &matched);
+
+	/* A listing of threads can skip one when another ends, so the missing are asked for by id.
+	 */
+	if (!status && rows->of_threads && matched < rows->rows.count) {
+		const struct row *all = rows->rows.items;
+		uint32_t hint = 0;
+
+		for (uint32_t i = 0; i < rows->rows.count && !status; i++) {
+			struct array sorted = {.items = rows->probes.items, .count = listed};
+
+			if (!cl_array_find_id(&sorted, sizeof(struct probe), all[i].id, &hint))
+				status = add_probe(&rows->probes, all[i].id, 0);
+		}
+		if (!status)
+			status = read_probes(rows, round, read, owner, listed, &matched);
+		cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
 	}
 
 	if (!status && !cl_array_reserve(&rows->rows, rows->probes.count, sizeof(struct row)))
@@ -158,12 +171,19 @@ static void drop_the_gone(struct rows *rows)
 {
 	struct probe *probes = rows->probes.items;
 	struct row *all = rows->rows.items;
+	uint32_t continued = 0;
 	uint32_t kept = 0;
 
-	for (uint32_t i = 0; i < rows->probes.count; i++)
-		if (!probes[i].is_gone && kept++ != i)
+	for (uint32_t i = 0; i < rows->probes.count; i++) {
+		if (probes[i].is_gone)
+			continue;
+		continued += probes[i].continuity != FRESH;
+		if (kept++ != i)
 			probes[kept - 1] = probes[i];
+	}
 	rows->probes.count = kept;
+	if (continued == rows->rows.count)
+		return;
 
 	uint32_t hint = 0;
 	kept = 0;

@@ -27,8 +27,9 @@ struct rows {
 	bool of_threads;
 	int32_t pid; /* whose threads */
 	uint32_t attempt;
-	struct array rows;   /* in order of id */
-	struct array probes; /* likewise */
+	struct group *likely; /* for threads, the cgroup of their process */
+	struct array rows;    /* in order of id */
+	struct array probes;  /* likewise */
 };
 
 static inline struct task task_of(const struct rows *rows, int32_t id)
@@ -53,8 +54,8 @@ int cl_read_probe_by_files(const struct rows *rows, struct round *round, struct 
 int cl_rows_read(struct rows *rows, struct round *round, probe_reader read, enum continuity owner);
 /* One task that has ended or is denied does not fail the list. */
 int cl_skip_unreadable(const struct round *round, struct probe *probe, int status);
-/* Gives every probe a current capacity. `likely` is a cgroup that many are in, or NULL. */
-int cl_rows_read_capacities(struct rows *rows, struct round *round, struct group *likely);
+/* Gives every probe a current capacity. */
+int cl_rows_read_capacities(struct rows *rows, struct round *round);
 /* `cpus` is how many can work for one row. */
 void cl_rows_commit(struct rows *rows, const struct round *round, uint32_t cpus);
 void cl_rows_free(struct rows *rows);

@@ -21,12 +21,8 @@ HOT int cl_system_read(struct system *system, struct round *round, cpu_visitor v
 		return status;
 
 	/* Some sandboxes fill the file with zeros. */
-	if (!(total->user | total->system | total->idle | total->iowait)) {
-		struct path path;
-
-		cl_path_start(&path, source, "/proc/stat");
-		return cl_fail(source, &path, CPULOAD_UNSUPPORTED);
-	}
+	if (!(total->user | total->system | total->idle | total->iowait))
+		return cl_fail_below_root(source, "/proc/stat", CPULOAD_UNSUPPORTED, 0);
 
 	if (round->flags & CPULOAD_WITH_PRESSURE) {
 		status = cl_optional(source, cl_read_pressure(source, NULL, pressure));

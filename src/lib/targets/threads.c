@@ -37,7 +37,7 @@ static int choose_reader(struct threads *threads, const struct round *round, pro
 		struct task_schedule own = {0};
 		int status = cl_read_task_schedule(&round->source, (struct task){0, 0}, &own);
 
-		if (status && !cl_is_absent(&round->source, CPULOAD_READ_FAILED))
+		if (status && !cl_is_absent(&round->source, status))
 			return status;
 		threads->read_other = own.runs ? read_by_schedstat : cl_read_probe_by_files;
 	}
@@ -108,8 +108,9 @@ static int read_threads(void *state, struct round *round)
 		if (!status)
 			check_main_thread(threads, round);
 	}
+	threads->rows.likely = process->capacity.own;
 	if (!status && !(round->flags & CPULOAD_CORES_ONLY))
-		status = cl_rows_read_capacities(&threads->rows, round, process->capacity.own);
+		status = cl_rows_read_capacities(&threads->rows, round);
 	return status;
 }
 
