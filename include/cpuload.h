@@ -35,12 +35,15 @@ double cpuload_environment(void);
 int64_t cpuload_process_time_ns(void);
 
 /*
- * Hooks. Both are optional, except around a whole-VM snapshot, which leaves no trace.
+ * Hooks. Figures are right without them, except after a whole-VM snapshot, which leaves no trace.
  */
 
 /*
  * Waits for samples in progress and records the CPU total. Until cpuload_after_restore() or a
  * restore, samples open no file, log nothing and give CPULOAD_CHECKPOINTING.
+ *
+ * Without it, a dump may catch a file open that CRIU cannot open again: one of a process or cgroup
+ * that is gone by then, or, for metrics and names, one of the caller's own threads.
  */
 void cpuload_before_checkpoint(void);
 /*
@@ -232,7 +235,7 @@ int32_t cpuload_sampler_set_pid(struct cpuload_sampler *sampler, int32_t pid);
 /*
  * Ends a window and starts the next. Returns reading->status.
  *
- * For a list, the reading is about the round: its status says whether the rows can have figures.
+ * For a list, the reading is about the round: if no sample could be taken, there are no rows.
  * For CPUs it also holds the system's figures, and for threads those of their process.
  */
 int32_t cpuload_sample(struct cpuload_sampler *sampler, struct cpuload_reading *reading);

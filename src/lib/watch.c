@@ -136,8 +136,15 @@ static int judge_identity(struct watch *watch, const struct round *round, bool i
 	bool was_caller = !watch->last.pid;
 
 	if (is_same) {
-		if (snapshot->unit_ns != watch->last.snapshot.unit_ns)
+		const struct snapshot *last = &watch->last.snapshot;
+
+		if (snapshot->unit_ns != last->unit_ns) {
 			snapshot->continuity = UNRELATED;
+		} else if (snapshot->counters.busy < last->counters.busy) {
+			/* A start time alone can miss a restart. An entry in /proc cannot. */
+			snapshot->continuity = snapshot->unit_ns == 1 ? UNRELATED : RESTARTED;
+			snapshot->interruption = interruption_of(round, CPULOAD_COUNTER_FELL);
+		}
 		return CPULOAD_OK;
 	}
 	if (!watch->has_last || (was_caller && round->forked)) {

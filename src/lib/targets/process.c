@@ -71,9 +71,7 @@ static HOT void commit_process(void *state, const struct round *round, struct re
 
 	cl_process_advance(process, round, snapshot->counters.busy, snapshot->unit_ns, report);
 	if (process->metrics) {
-		cl_metrics_break(process->metrics, process->track.status == CPULOAD_COUNTER_FELL
-							   ? RESTARTED
-							   : snapshot->continuity);
+		cl_metrics_break(process->metrics, snapshot->continuity);
 		cl_metrics_commit(process->metrics, report);
 	}
 	/* One total for the caller, which every sampler and the checkpoint hook keep up to date. */

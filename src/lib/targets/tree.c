@@ -89,6 +89,7 @@ static uint64_t gain(uint64_t before, uint64_t after)
 static int64_t add_gains(struct tree *tree)
 {
 	const struct relative *all = tree->found.items;
+	struct snapshot *snapshot = &tree->root.watch.now.snapshot;
 	int64_t rounding_ns = 0;
 	uint32_t hint = 0;
 
@@ -100,6 +101,9 @@ static int64_t add_gains(struct tree *tree)
 			continue;
 		if (all[i].is_known)
 			last = find_relative(&tree->last, all[i].pid, &hint);
+		if (!snapshot->interruption &&
+		    (all[i].own_ns < last->own_ns || all[i].reaped_ns < last->reaped_ns))
+			snapshot->interruption = CPULOAD_COUNTER_FELL;
 		tree->used_ns += gain(last->own_ns, all[i].own_ns);
 		tree->reaped_ns = (int64_t)((uint64_t)tree->reaped_ns +
 					    gain(last->reaped_ns, all[i].reaped_ns));
