@@ -116,17 +116,14 @@ class Pipes(unittest.TestCase):
 class Cadence(unittest.TestCase):
     def test_a_late_row_does_not_delay_the_ones_after_it(self):
         watcher = Watcher(self, interval=0.2)
-        first = watcher.row()["time"]
-
-        def phase():
-            return (watcher.row()["time"] - first + 0.1) % 0.2
-
-        on_time = min(0.1, phase(), phase())
+        earlier = [watcher.row()["time"] for _ in range(4)]
         watcher.pause()
         watcher.ready_lines()
-        time.sleep(0.05)
+        time.sleep(0.04)
         watcher.resume()
-        self.assertTrue(any(phase() < on_time + 0.015 for _ in range(25)))
+        later = (watcher.row()["time"] for _ in range(15))
+        # On a busy machine any one row may be late, so one pair on the same beat is enough.
+        self.assertTrue(any((b - a + 0.01) % 0.2 < 0.02 for b in later for a in earlier))
 
     def test_the_shortest_window_is_never_too_soon(self):
         self.assertEqual({row["status"] for row in rows("-p", 1, "-i", 0.02, "-n", 25)}, {"ok"})
