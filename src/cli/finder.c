@@ -15,15 +15,19 @@
 /* The kernel keeps this many bytes of a program's name. */
 enum { KERNEL_NAME_LENGTH = 15 };
 
-enum { ITEM_PID, ITEM_PARENT, ITEM_STATE, ITEM_THREADS, ITEM_NAME, ITEM_OWNER, ITEM_LINE, ITEMS };
+/* What a search reads of every process. A command line is slower, and waits for a stuck process. */
+enum { ITEM_PID, ITEM_PARENT, ITEM_STATE, ITEM_THREADS, ITEM_SUBJECT, ITEMS };
+enum { DETAIL_OWNER, DETAIL_LINE, DETAILS };
 
 /* PIDS_VAL() takes other arguments from libproc2 4.0.5 on; what it stands for is the same. */
 #define ITEM(process, item) ((process)->head[item].result)
 
 struct finder {
 	__typeof__(procps_pids_reap) *reap;
+	__typeof__(procps_pids_select) *select;
 	__typeof__(procps_pids_unref) *unref;
-	struct pids_info *info;
+	struct pids_info *items;
+	struct pids_info *details;
 	regex_t pattern;
 	bool match_command_line;
 	struct text program;
@@ -43,19 +47,25 @@ static void *need(void *found)
 static void load_libproc2(struct finder *finder)
 {
 	enum pids_item items[ITEMS] = {
-		[ITEM_PID] = PIDS_ID_PID,   [ITEM_PARENT] = PIDS_ID_PPID,
-		[ITEM_STATE] = PIDS_STATE,  [ITEM_THREADS] = PIDS_NLWP,
-		[ITEM_NAME] = PIDS_CMD,     [ITEM_OWNER] = PIDS_ID_EUSER,
-		[ITEM_LINE] = PIDS_CMDLINE,
+		[ITEM_PID] = PIDS_ID_PID,
+		[ITEM_PARENT] = PIDS_ID_PPID,
+		[ITEM_STATE] = PIDS_STATE,
+		[ITEM_THREADS] = PIDS_NLWP,
+		[ITEM_SUBJECT] = finder->match_command_line ? PIDS_CMDLINE : PIDS_CMD,
 	};
+	enum pids_item details[DETAILS] = {
+		[DETAIL_OWNER] = PIDS_ID_EUSER, [DETAIL_LINE] = PIDS_CMDLINE};
 	void *library = need(dlopen(LIBPROC2_SONAME, RTLD_LAZY));
 	__typeof__(procps_pids_new) *create = need(dlsym(library, "procps_pids_new"));
 
 	finder->reap = need(dlsym(library, "procps_pids_reap"));
+	finder->select = need(dlsym(library, "procps_pids_select"));
 	finder->unref = need(dlsym(library, "procps_pids_unref"));
 
-	int result = create(&finder->info, items, ITEMS);
+	int result = create(&finder->items, items, ITEMS);
 
+	if (result >= 0)
+		result = create(&finder->details, details, DETAILS);
 	if (result < 0)
 		fail(EXIT_FAILURE, "cannot list processes: %s", strerror(-result));
 }
@@ -85,11 +95,24 @@ void finder_free(struct finder *finder)
 {
 	if (!finder)
 		return;
-	finder->unref(&finder->info);
+	finder->unref(&finder->items);
+	finder->unref(&finder->details);
 	regfree(&finder->pattern);
 	text_free(&finder->program);
 	free(finder->matches);
 	free(finder);
+}
+
+struct description finder_describe(struct finder *finder, int32_t pid)
+{
+	unsigned int wanted = (unsigned int)pid;
+	const struct pids_fetch *found =
+		finder->select(finder->details, &wanted, 1, PIDS_SELECT_PID);
+
+	if (!found || !found->counts->total)
+		return (struct description){"", ""};
+	return (struct description){ITEM(found->stacks[0], DETAIL_OWNER).str,
+				    ITEM(found->stacks[0], DETAIL_LINE).str};
 }
 
 static bool fits(const struct finder *finder, const char *string)
@@ -98,9 +121,12 @@ static bool fits(const struct finder *finder, const char *string)
 }
 
 /* A name that the kernel cut short is whole in the command line. */
-static bool whole_name_fits(struct finder *finder, const char *name, const char *command_line)
+static bool whole_name_fits(struct finder *finder, const char *name, int32_t pid)
 {
-	const char *start = strlen(name) == KERNEL_NAME_LENGTH ? strstr(command_line, name) : NULL;
+	if (finder->match_command_line || strlen(name) != KERNEL_NAME_LENGTH)
+		return false;
+
+	const char *start = strstr(finder_describe(finder, pid).command_line, name);
 
 	if (!start)
 		return false;
@@ -112,14 +138,12 @@ static bool whole_name_fits(struct finder *finder, const char *name, const char 
 
 static bool is_match(struct finder *finder, const struct pids_stack *process)
 {
-	const char *name = ITEM(process, ITEM_NAME).str;
-	const char *command_line = ITEM(process, ITEM_LINE).str;
+	const char *subject = ITEM(process, ITEM_SUBJECT).str;
 
 	if (ITEM(process, ITEM_STATE).s_ch == 'Z' && ITEM(process, ITEM_THREADS).s_int <= 1)
 		return false;
-	if (finder->match_command_line)
-		return fits(finder, command_line);
-	return fits(finder, name) || whole_name_fits(finder, name, command_line);
+	return fits(finder, subject) ||
+	       whole_name_fits(finder, subject, ITEM(process, ITEM_PID).s_int);
 }
 
 static int parent_of(const struct pids_fetch *processes, int pid)
@@ -138,7 +162,8 @@ static void drop_self_and_callers(struct finder *finder, const struct pids_fetch
 	for (int depth = 0; pid > 0 && depth < processes->counts->total; depth++) {
 		struct match *match = finder_match_of(finder, pid);
 
-		if (match && (depth == 0 || strstr(match->command_line, "--name"))) {
+		if (match &&
+		    (depth == 0 || strstr(finder_describe(finder, pid).command_line, "--name"))) {
 			const struct match *end = finder->matches + --finder->count;
 
 			memmove(match, match + 1, (size_t)(end - match) * sizeof(*match));
@@ -154,7 +179,7 @@ static int by_pid(const void *left, const void *right)
 
 struct match *finder_search(struct finder *finder, size_t *count)
 {
-	const struct pids_fetch *processes = finder->reap(finder->info, PIDS_FETCH_TASKS_ONLY);
+	const struct pids_fetch *processes = finder->reap(finder->items, PIDS_FETCH_TASKS_ONLY);
 
 	if (!processes)
 		fail(EXIT_FAILURE, "cannot list processes: %s", strerror(errno));
@@ -165,11 +190,8 @@ struct match *finder_search(struct finder *finder, size_t *count)
 		const struct pids_stack *process = processes->stacks[i];
 
 		if (is_match(finder, process))
-			finder->matches[finder->count++] = (struct match){
-				.pid = ITEM(process, ITEM_PID).s_int,
-				.owner = ITEM(process, ITEM_OWNER).str,
-				.command_line = ITEM(process, ITEM_LINE).str,
-			};
+			finder->matches[finder->count++] =
+				(struct match){.pid = ITEM(process, ITEM_PID).s_int};
 	}
 	qsort(finder->matches, finder->count, sizeof(*finder->matches), by_pid);
 	drop_self_and_callers(finder, processes);

@@ -10,9 +10,12 @@ struct finder;
 
 struct match {
 	int32_t pid;
+	bool claimed; /* for the caller; starts false */
+};
+
+struct description {
 	const char *owner;
 	const char *command_line;
-	bool claimed; /* for the caller; starts false */
 };
 
 /* Exits if the pattern is bad or libproc2 cannot be used. */
@@ -24,5 +27,7 @@ void finder_free(struct finder *finder);
 struct match *finder_search(struct finder *finder, size_t *count);
 /* Among the last search's matches; NULL if it is not one. */
 struct match *finder_match_of(const struct finder *finder, int32_t pid);
+/* Valid until the next call on the finder. Both are empty if the process has gone. */
+struct description finder_describe(struct finder *finder, int32_t pid);
 
 #endif

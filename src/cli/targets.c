@@ -82,12 +82,28 @@ static void start_pidfile(struct targets *targets)
 	start_watch(targets, pidfile.pid);
 }
 
-static void describe(struct watch *watch, struct match *match)
+/* After "replaced", the PID may belong to a stranger. */
+static bool needs_search(const struct watch *watch)
+{
+	return !watch_is_present(watch) || watch->reading.status == CPULOAD_REPLACED ||
+	       watch->reading.status == CPULOAD_RESTORED;
+}
+
+static void claim(struct targets *targets, struct watch *watch, struct match *match)
 {
 	match->claimed = true;
-	watch->description_due |= !watch->aimed || !watch->owner.length;
-	text_set(&watch->owner, match->owner);
-	text_set(&watch->command_line, match->command_line);
+	if (watch->owner.length && watch->aimed && !needs_search(watch))
+		return;
+
+	struct description description = finder_describe(targets->finder, match->pid);
+
+	watch->description_due =
+		*description.owner &&
+		(!watch->owner.length || watch->pid != match->pid ||
+		 strcmp(description.command_line, text_string(&watch->command_line)) != 0);
+	text_set(&watch->owner, description.owner);
+	text_set(&watch->command_line, description.command_line);
+	watch_aim(watch, match->pid);
 }
 
 static void add_match(struct targets *targets, struct match *match)
@@ -95,7 +111,7 @@ static void add_match(struct targets *targets, struct match *match)
 	struct watch *watch = add_watch(targets, match->pid);
 
 	if (watch->reading.status != CPULOAD_EXITED)
-		describe(watch, match);
+		claim(targets, watch, match);
 	else
 		watch_close(&targets->watches[--targets->count]);
 }
@@ -167,13 +183,6 @@ static void follow_pidfile(struct targets *targets)
 		watch_aim(targets->watches, 0);
 }
 
-/* After "replaced", the PID may belong to a stranger. */
-static bool needs_search(const struct watch *watch)
-{
-	return !watch_is_present(watch) || watch->reading.status == CPULOAD_REPLACED ||
-	       watch->reading.status == CPULOAD_RESTORED;
-}
-
 /*
  * A search reads every process, so there is one only while a process is away. New matches take
  * the places of those that left, and so carry their totals on; the rest get places of their own.
@@ -195,24 +204,20 @@ static void follow_matches(struct targets *targets)
 		struct watch *watch = &targets->watches[i];
 		struct match *match = finder_match_of(targets->finder, watch->pid);
 
-		if (match) {
-			describe(watch, match);
-			watch_aim(watch, match->pid);
-		} else if (needs_search(watch)) {
+		if (match)
+			claim(targets, watch, match);
+		else if (needs_search(watch))
 			watch_aim(watch, 0);
-		}
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (matches[i].claimed)
 			continue;
 		while (place < targets->count && targets->watches[place].aimed)
 			place++;
-		if (place == targets->count) {
+		if (place == targets->count)
 			add_match(targets, &matches[i]);
-		} else {
-			describe(&targets->watches[place], &matches[i]);
-			watch_aim(&targets->watches[place], matches[i].pid);
-		}
+		else
+			claim(targets, &targets->watches[place], &matches[i]);
 	}
 }
 
