@@ -154,7 +154,8 @@ static void share_out(struct machine_track *machine, const struct tick_changes *
 	double counted = changes->busy + at_least_zero(changes->waiting);
 
 	machine->track.load = share_of(changes->busy, counted);
-	if (changes->user >= 0 && changes->system >= 0) {
+	if (changes->user >= 0 && changes->system >= 0 &&
+	    changes->user + changes->system == changes->busy) {
 		machine->user = share_of(changes->user, counted);
 		machine->system = share_of(changes->system, counted);
 	}

@@ -117,6 +117,8 @@ static int visit_quota(void *state, const struct line *line)
 	struct bandwidth *bandwidth = state;
 	const char *cursor = line->text;
 
+	if (line->cut)
+		return CPULOAD_TOO_LARGE;
 	if (scan_literal(&cursor, "max") || scan_literal(&cursor, "-1"))
 		return VISIT_DONE;
 	if (!scan_number(&cursor, &bandwidth->quota_us) || !bandwidth->quota_us)

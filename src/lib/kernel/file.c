@@ -154,7 +154,7 @@ HOT int cl_read_file(const struct source *source, const struct path *path,
 	if (!status && request->identity) {
 		struct stat about;
 
-		if (cl_sys_fstat(file.descriptor, &about))
+		if (UNINTERRUPTED(cl_sys_fstat(file.descriptor, &about)))
 			status = cl_fail_with_errno(source, path->text, errno);
 		else
 			*request->identity =

@@ -34,7 +34,7 @@ static int visit_line(void *state, const struct line *line)
 		return CPULOAD_MALFORMED;
 
 	const char *path = strchr(controllers, ':');
-	if (!path++ || *path != '/')
+	if (!path || *++path != '/')
 		return CPULOAD_MALFORMED;
 
 	size_t list_length = (size_t)(path - 1 - controllers);
