@@ -54,7 +54,7 @@ static int read_task_quota(struct round *round, struct task task, struct group *
 		status = cl_read_membership(source, (struct task){task.pid, 0}, membership);
 	if (!source->root && task.pid && status == CPULOAD_DENIED)
 		return status;
-	if (task.pid && cl_is_transient(source, status))
+	if ((task.pid || task.thread) && cl_is_transient(source, status))
 		return cl_exited_if_gone(source, status);
 
 	status = cl_do_without_limit(round, status, &capacity->status);
