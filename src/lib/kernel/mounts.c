@@ -189,6 +189,11 @@ unsigned cl_resolve_cgroup_name(const struct mounts *mounts, const char *name, s
 	const char *only_root = NULL;
 	size_t named_length = 0;
 	bool is_shown = false;
+	unsigned accounting = 1U << V2;
+
+	for (size_t i = 0; i < mounts->list.count; i++)
+		if (list[i].hierarchies & 1U << V1_CPUACCT)
+			accounting = 1U << V1_CPUACCT;
 
 	for (size_t i = 0; i < mounts->list.count; i++) {
 		const char *point = string_at(mounts, list[i].point);
@@ -197,7 +202,7 @@ unsigned cl_resolve_cgroup_name(const struct mounts *mounts, const char *name, s
 			named = &list[i];
 			named_length = joinable_length(point);
 		}
-		if (list[i].hierarchies & (1U << V1_CPUACCT | (only_root ? 0 : 1U << V2))) {
+		if (list[i].hierarchies & accounting) {
 			only_root = string_at(mounts, list[i].root);
 			is_shown |= cl_is_within(name, only_root);
 		}
