@@ -79,6 +79,9 @@ static int32_t id_of(const struct cpuload_sampler *sampler, const struct round *
 		return -1;
 	if (sampler->pid)
 		return sampler->pid;
+	/* Only the read can tell who "self" is under a root. */
+	if (round->source.root)
+		return -1;
 	return round->now.self.pid ? round->now.self.pid : cl_self_last_known().pid;
 }
 

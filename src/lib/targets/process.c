@@ -59,6 +59,8 @@ HOT void cl_process_advance(struct process *process, const struct round *round, 
 	cl_track_advance(&process->track, &snapshot);
 	cl_watch_commit(&process->watch);
 
+	if (report->reading.id < 0)
+		report->reading.id = process->watch.now.listed_pid;
 	cl_report_track(report, &process->track, &process->capacity);
 	if (round->flags & EXTRA_FLAGS)
 		cl_extras_commit(&process->extras, round, &process->capacity, report);
