@@ -19,6 +19,7 @@ struct relative {
 	int64_t start_ns;
 	uint64_t own_ns;
 	uint64_t reaped_ns;
+	uint64_t newly_reaped_ns; /* since the last family; set by the commit */
 };
 
 static inline bool is_member(const struct relative *relative)

@@ -4,6 +4,8 @@
 
 #include "kernel/clock.h"
 
+#include <stdlib.h>
+
 /* Reaped time is rounded down to a tick, for user and system time each. */
 #define ROUNDING_NS (2 * NS_PER_TICK)
 
@@ -88,7 +90,7 @@ static uint64_t gain(uint64_t before, uint64_t after)
 /* Returns how far rounding may have lowered the reaped time. */
 static int64_t add_gains(struct tree *tree)
 {
-	const struct relative *all = tree->found.items;
+	struct relative *all = tree->found.items;
 	struct snapshot *snapshot = &tree->root.watch.now.snapshot;
 	int64_t rounding_ns = 0;
 	uint32_t hint = 0;
@@ -105,11 +107,16 @@ static int64_t add_gains(struct tree *tree)
 		    (all[i].own_ns < last->own_ns || all[i].reaped_ns < last->reaped_ns))
 			snapshot->interruption = CPULOAD_COUNTER_FELL;
 		tree->used_ns += gain(last->own_ns, all[i].own_ns);
-		tree->reaped_ns = (int64_t)((uint64_t)tree->reaped_ns +
-					    gain(last->reaped_ns, all[i].reaped_ns));
+		all[i].newly_reaped_ns = gain(last->reaped_ns, all[i].reaped_ns);
+		tree->reaped_ns = (int64_t)((uint64_t)tree->reaped_ns + all[i].newly_reaped_ns);
 		rounding_ns += all[i].has_run || !all[i].depth ? ROUNDING_NS : 0;
 	}
 	return rounding_ns;
+}
+
+static uint64_t counted_ns(const struct relative *member)
+{
+	return member->own_ns + member->reaped_ns;
 }
 
 /*
@@ -117,29 +124,55 @@ static int64_t add_gains(struct tree *tree)
  * while it lived comes off. If the reaped time did not grow by that much, it was reaped outside the
  * tree or by the kernel, and there is nothing to take off.
  */
+static void take_off(struct tree *tree, const struct relative *lost, int64_t rounding_ns)
+{
+	struct relative *now = find_relative(&tree->found, lost->pid, NULL);
+	uint64_t available_ns = (uint64_t)tree->reaped_ns + (uint64_t)rounding_ns;
+
+	if (tree->reaped_ns < -rounding_ns || counted_ns(lost) > available_ns)
+		return;
+	tree->reaped_ns = (int64_t)((uint64_t)tree->reaped_ns - counted_ns(lost));
+	/* One that went in mid-round and is not taken off now gets its turn next round. */
+	if (now && now->is_known)
+		now->own_ns = now->reaped_ns = 0;
+}
+
+static bool is_still_there(const struct relative *relative)
+{
+	return relative && relative->is_known && !relative->is_gone;
+}
+
+static int order_by_counted(const void *one, const void *other)
+{
+	return (counted_ns(one) < counted_ns(other)) - (counted_ns(one) > counted_ns(other));
+}
+
+/*
+ * Only its parent can have reaped a member, if that lives on. If it does not, the member may have
+ * been orphaned first; those come last and the largest first, so that a wrong guess about a small
+ * one cannot leave a long past in this window. Uses up the last family.
+ */
 static void take_off_the_counted(struct tree *tree, int64_t rounding_ns)
 {
-	const struct array *family = last_family(tree);
-	const struct relative *last = family->items;
+	struct relative *last = tree->last.items;
+	uint32_t in_doubt = 0;
 	uint32_t hint = 0;
 
-	for (uint32_t i = 0; i < family->count; i++) {
-		if (!is_member(&last[i]))
+	for (uint32_t i = 0; i < last_family(tree)->count; i++) {
+		if (!is_member(&last[i]) ||
+		    is_still_there(find_relative(&tree->found, last[i].pid, &hint)))
 			continue;
 
-		struct relative *now = find_relative(&tree->found, last[i].pid, &hint);
-		bool is_listed = now && now->is_known;
-		uint64_t counted_ns = last[i].own_ns + last[i].reaped_ns;
-		uint64_t available_ns = (uint64_t)tree->reaped_ns + (uint64_t)rounding_ns;
-
-		if ((is_listed && !now->is_gone) || tree->reaped_ns < -rounding_ns ||
-		    counted_ns > available_ns)
-			continue;
-		tree->reaped_ns = (int64_t)((uint64_t)tree->reaped_ns - counted_ns);
-		/* One that went in mid-round and is not taken off now gets its turn next round. */
-		if (is_listed)
-			now->own_ns = now->reaped_ns = 0;
+		const struct relative *parent = find_relative(&tree->found, last[i].parent, NULL);
+		if (!is_still_there(parent) || !is_member(parent) || parent->has_ended)
+			last[in_doubt++] = last[i];
+		else if (counted_ns(&last[i]) <= parent->newly_reaped_ns + ROUNDING_NS)
+			take_off(tree, &last[i], rounding_ns);
 	}
+	if (in_doubt)
+		qsort(last, in_doubt, sizeof(*last), order_by_counted);
+	for (uint32_t i = 0; i < in_doubt; i++)
+		take_off(tree, &last[i], rounding_ns);
 }
 
 static void commit_tree(void *state, const struct round *round, struct report *report)
