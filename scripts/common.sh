@@ -99,5 +99,5 @@ configure_in() {
 }
 
 make_in() {
-	make --silent --no-print-directory LIBTOOLFLAGS=--silent --jobs="$(nproc)" -C "$@"
+	make --silent --no-print-directory V=1 LIBTOOLFLAGS=--silent --jobs="$(nproc)" -C "$@"
 }

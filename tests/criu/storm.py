@@ -59,7 +59,7 @@ class Storm(unittest.TestCase):
         self.loop("environment", ENVIRONMENT, usage)
         self.loop("tree", TREE, schedstat(other_thread), pid=other.pid, slack=TICK_SLACK)
         self.loop("children", CHILDREN, schedstat(child), slack=TICK_SLACK)
-        self.loop("threads", THREADS, schedstat(thread), row=thread)
+        self.loop("threads", THREADS, own, row=thread)
         self.loop("other threads", THREADS, schedstat(other_thread), pid=other.pid, row=other_thread)
         self.loop("processes", PROCESSES, schedstat(child), row=child)
 

@@ -46,17 +46,27 @@ void loop_prepare(const char *folder)
 	close(directory);
 }
 
-static void read_truth(const char *path, char *text, size_t size)
+/* Not from /proc: with a file of one of its threads open, a process cannot be restored. */
+static int64_t own_cpu_us(int thread)
 {
 	struct rusage usage;
+
+	/* The kernel's name for the scheduler's clock of a thread. */
+	if (thread > 0)
+		return now_ns((clockid_t)(~(unsigned)thread << 3 | 6)) / 1000;
+	getrusage(RUSAGE_SELF, &usage);
+	return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * INT64_C(1000000) +
+	       usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+}
+
+static void read_truth(const struct loop *loop, char *text, size_t size)
+{
+	const char *path = loop->truth_path;
 	ssize_t length;
 	int file;
 
 	if (!path) {
-		getrusage(RUSAGE_SELF, &usage);
-		snprintf(text, size, "%ld",
-			 (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
-				 usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+		snprintf(text, size, "%" PRId64, own_cpu_us(loop->row));
 		return;
 	}
 	file = open(path, O_RDONLY);
@@ -73,7 +83,7 @@ static void take_mark(const struct loop *loop, struct mark *mark)
 	do {
 		mark->events = *events;
 		mark->time_ns = now_ns(CLOCK_MONOTONIC);
-		read_truth(loop->truth_path, mark->truth, sizeof(mark->truth));
+		read_truth(loop, mark->truth, sizeof(mark->truth));
 	} while (mark->events != *events);
 }
 

@@ -7,7 +7,7 @@
 void loop_prepare(const char *folder);
 /*
  * `row` is the id of the row to record, or -1 for the reading itself. `truth_path` is a file that
- * begins with the target's counters, or NULL for getrusage().
+ * begins with the target's counters, or NULL for this process or the thread `row` of it.
  */
 void loop_start(struct cpuload_sampler *sampler, int index, int row, unsigned seed,
 		const char *truth_path);
