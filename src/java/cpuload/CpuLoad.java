@@ -14,6 +14,8 @@ import java.util.Optional;
  * -1, use a {@link Sampler}.
  */
 public final class CpuLoad {
+    private static final int MAX_FIRST_WINDOWS = 4;
+
     private static volatile boolean processHasBaseline;
     private static volatile boolean environmentHasBaseline;
     private static volatile Bean bean;
@@ -31,12 +33,16 @@ public final class CpuLoad {
         if (!Native.LOADED) {
             return -1;
         }
-        if (!processHasBaseline) {
-            Native.processLoad();
-            Window.waitOut();
+        boolean isFirst = !processHasBaseline;
+        double load = Native.processLoad();
+        if (isFirst) {
+            if (load < 0) {
+                Window.waitOut();
+                load = Native.processLoad();
+            }
             processHasBaseline = true;
         }
-        return Native.processLoad();
+        return load;
     }
 
     /**
@@ -49,12 +55,17 @@ public final class CpuLoad {
         if (!Native.LOADED) {
             return -1;
         }
-        if (!environmentHasBaseline) {
-            Native.environmentLoad();
-            Window.waitOut();
+        boolean isFirst = !environmentHasBaseline;
+        double load = Native.environmentLoad();
+        if (isFirst) {
+            // /proc/stat counts whole ticks, and on few CPUs so short a window can hold none.
+            for (int window = 0; window < MAX_FIRST_WINDOWS && load < 0; window++) {
+                Window.waitOut();
+                load = Native.environmentLoad();
+            }
             environmentHasBaseline = true;
         }
-        return Native.environmentLoad();
+        return load;
     }
 
     /**
