@@ -13,8 +13,11 @@ if HAVE_CHECK
 abi_tests = tests/install/test-struct-size tests/install/test-unload
 check_PROGRAMS += $(abi_tests)
 TESTS += $(abi_tests)
+abi_main = tests/install/cases.h tests/install/main.c
+tests_install_test_struct_size_SOURCES = tests/install/test-struct-size.c $(abi_main)
 tests_install_test_struct_size_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_install_test_struct_size_LDADD = libcpuload.la $(CHECK_LIBS)
+tests_install_test_unload_SOURCES = tests/install/test-unload.c $(abi_main)
 tests_install_test_unload_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_install_test_unload_LDADD = $(CHECK_LIBS)
 endif

@@ -1,5 +1,6 @@
 /* Programs that were built against shorter, or longer, structs than the library's. */
-#include <check.h>
+#include "cases.h"
+
 #include <cpuload.h>
 #include <stddef.h>
 #include <string.h>
@@ -112,20 +113,10 @@ START_TEST(longer_reading_learns_how_much_was_filled_in)
 }
 END_TEST
 
-int main(void)
+void add_cases(TCase *cases)
 {
-	TCase *cases = tcase_create("struct size");
-	tcase_set_timeout(cases, 60);
 	tcase_add_test(cases, shorter_structs_get_their_figures);
 	tcase_add_test(cases, shorter_rows_get_their_figures);
 	tcase_add_test(cases, reading_of_every_length_is_not_overrun);
 	tcase_add_test(cases, longer_reading_learns_how_much_was_filled_in);
-
-	Suite *suite = suite_create("ABI");
-	suite_add_tcase(suite, cases);
-	SRunner *runner = srunner_create(suite);
-	srunner_run_all(runner, CK_ENV);
-	int failures = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failures != 0;
 }

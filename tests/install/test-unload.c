@@ -1,5 +1,6 @@
 /* A host that loads the library as a plug-in, uses it and unloads it, again and again. */
-#include <check.h>
+#include "cases.h"
+
 #include <cpuload.h>
 #include <dirent.h>
 #include <dlfcn.h>
@@ -100,18 +101,8 @@ START_TEST(no_handler_outlives_the_library)
 }
 END_TEST
 
-int main(void)
+void add_cases(TCase *cases)
 {
-	TCase *cases = tcase_create("unload");
-	tcase_set_timeout(cases, 120);
 	tcase_add_test(cases, a_thousand_loads_leak_nothing);
 	tcase_add_test(cases, no_handler_outlives_the_library);
-
-	Suite *suite = suite_create("ABI");
-	suite_add_tcase(suite, cases);
-	SRunner *runner = srunner_create(suite);
-	srunner_run_all(runner, CK_ENV);
-	int failures = srunner_ntests_failed(runner);
-	srunner_free(runner);
-	return failures != 0;
 }

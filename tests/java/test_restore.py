@@ -8,15 +8,15 @@ from pathlib import Path
 
 import jvm
 import rig
+import truth
 
 CPUS = len(os.sched_getaffinity(0))
 # A thread that is running has up to a tick that its counters do not show yet.
 SLACK_SECONDS = 0.02
 LOADS = ("process", "load", "bean_process")
 
-Counters = namedtuple("Counters", "wall process group busy waiting")
 # The JVM sampled at some moment between the two.
-Sample = namedtuple("Sample", "before figures after")
+Sample = namedtuple("Sample", "before after figures")
 
 
 class Subject:
@@ -32,15 +32,18 @@ class Subject:
         return self.process.read_line()
 
     def counters(self):
-        ticks = [int(word) / 100 for word in Path("/proc/stat").read_text().split(None, 8)[1:8]]
-        waiting = ticks[3] + ticks[4]
-        return Counters(time.monotonic(), rig.cpu_seconds(self.process.pid),
-                        self.cgroup.cpu_seconds() if self.cgroup else 0,
-                        sum(ticks) - waiting, waiting)
+        own = {"cpu": rig.cpu_seconds(self.process.pid)}
+        group = {"group": self.cgroup.cpu_seconds()} if self.cgroup else {}
+        return {**own, **group, **truth.of_machine()}
+
+    def marked(self, command):
+        before = truth.mark(self.counters)
+        answer = self.tell(command)
+        return Sample(before, truth.mark(self.counters), answer and jvm.fields(answer, "\t"))
 
     def sample(self):
         time.sleep(0.025)
-        return Sample(self.counters(), jvm.fields(self.tell("sample"), "\t"), self.counters())
+        return self.marked("sample")
 
     def work_and_sample(self, cpu_seconds):
         self.tell(f"work {cpu_seconds}")
@@ -51,24 +54,12 @@ class Subject:
         self.cgroup = cgroup
 
 
-def rise(start, end, name, slack=SLACK_SECONDS):
-    """The least and the most by which a counter rose between two samples."""
-    return (max(getattr(end.before, name) - getattr(start.after, name) - slack, 0),
-            getattr(end.after, name) - getattr(start.before, name) + slack)
+def true_load(window, capacity, counter="cpu"):
+    return [min(cores / capacity, 1) for cores in window.rate(counter, SLACK_SECONDS)]
 
 
-def true_cores(start, end, name="process"):
-    (least, most), (shortest, longest) = rise(start, end, name), rise(start, end, "wall", 0)
-    return least / longest, most / shortest
-
-
-def true_load(start, end, capacity, name="process"):
-    return [min(cores / capacity, 1) for cores in true_cores(start, end, name)]
-
-
-def true_machine_load(start, end):
-    busy, waiting = rise(start, end, "busy"), rise(start, end, "waiting")
-    return busy[0] / (busy[0] + waiting[1]), busy[1] / (busy[1] + waiting[0])
+def true_machine_load(window):
+    return window.busy_share("busy", "waiting")
 
 
 class Restore(unittest.TestCase):
@@ -76,23 +67,23 @@ class Restore(unittest.TestCase):
         rig.criu()
 
     def assert_within(self, sample, name, bounds):
-        self.assertTrue(bounds[0] <= sample.figures[name] <= bounds[1],
-                        f"{name} is not within {bounds}: {sample.figures}")
+        truth.assert_within(sample.figures[name], bounds, f"{name} of {sample.figures}")
 
     def assert_next_window_is_true(self, subject, start, capacity=CPUS):
         end = subject.work_and_sample(0.2)
+        window = truth.Window(start, end)
         self.assertEqual((end.figures["status"], end.figures["capacity"]), ("OK", capacity))
-        self.assert_within(end, "cores", true_cores(start, end))
-        self.assert_within(end, "window", [1e9 * bound for bound in rise(start, end, "wall", 0)])
+        self.assert_within(end, "cores", window.rate("cpu", SLACK_SECONDS))
+        self.assert_within(end, "window", [1e9 * bound for bound in window.rise("time")])
         self.assert_within(end, "time", [start.figures["time"] + 1e9 * bound
-                                         for bound in rise(start, end, "process")])
+                                         for bound in window.rise("cpu", SLACK_SECONDS)])
         for name in LOADS:
-            self.assert_within(end, name, true_load(start, end, capacity))
+            self.assert_within(end, name, true_load(window, capacity))
         for name in ("environment", "bean_environment"):
-            self.assert_within(end, name, true_load(start, end, capacity, "group")
-                               if subject.cgroup else true_machine_load(start, end))
+            self.assert_within(end, name, true_load(window, capacity, "group")
+                               if subject.cgroup else true_machine_load(window))
         self.assertEqual(subject.process.errors(), "")
-        print(f"\n  true {true_load(start, end, capacity)}, ours {end.figures['process']}, "
+        print(f"\n  true {true_load(window, capacity)}, ours {end.figures['process']}, "
               f"the JDK's {end.figures['jdk_process']}")
         return end
 
@@ -103,7 +94,7 @@ class Restore(unittest.TestCase):
         self.assertIn("RESTORED=", end.figures["discarded"])
         for name, unit in (("time", 1e9), ("cpu_seconds", 1)):
             self.assertGreaterEqual(end.figures[name] / unit - start.figures[name] / unit,
-                                    max(end.before.process - SLACK_SECONDS, 0), name)
+                                    max(end.before["cpu"] - SLACK_SECONDS, 0), name)
 
     def test_figures_are_true_and_agree_with_the_jdk_in_steady_state(self):
         subject = Subject(self)
@@ -122,7 +113,7 @@ class Restore(unittest.TestCase):
         start = subject.work_and_sample(0.3)
         subject.restore(subject.process.dump())
         end = subject.sample()
-        self.assertLess(end.after.process, start.before.process)
+        self.assertLess(end.after["cpu"], start.before["cpu"])
         self.assert_spans_a_restore(start, end)
         self.assert_next_window_is_true(subject, end)
 
@@ -130,8 +121,8 @@ class Restore(unittest.TestCase):
         subject = Subject(self)
         start = subject.sample()
         subject.restore(subject.process.dump())
-        end = subject.work_and_sample(start.after.process + 0.1)
-        self.assertGreater(end.before.process, start.after.process)
+        end = subject.work_and_sample(start.after["cpu"] + 0.1)
+        self.assertGreater(end.before["cpu"], start.after["cpu"])
         self.assert_spans_a_restore(start, end)
         self.assert_next_window_is_true(subject, end)
 
@@ -172,11 +163,12 @@ class Restore(unittest.TestCase):
         subject.tell("work 0.2")
         subject.tell("before")
         subject.restore(subject.process.dump())
-        hook = Sample(subject.counters(), subject.tell("after"), subject.counters())
+        hook = subject.marked("after")
         end = subject.work_and_sample(0.2)
+        window = truth.Window(hook, end)
         for name in ("process", "bean_process"):
-            self.assert_within(end, name, true_load(hook, end, CPUS))
-        self.assert_within(end, "environment", true_machine_load(hook, end))
+            self.assert_within(end, name, true_load(window, CPUS))
+        self.assert_within(end, "environment", true_machine_load(window))
         self.assertEqual(end.figures["status"], "RESTORED")
         self.assertGreaterEqual(end.figures["time"] - start.figures["time"], 0.4e9)
 
