@@ -15,6 +15,18 @@ static int add_probe(void *state, int32_t id, uint64_t inode)
 	return VISIT_MORE;
 }
 
+/* A folder that changes while it is listed may name an entry twice. */
+static void drop_repeats(struct array *sorted)
+{
+	struct probe *probes = sorted->items;
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < sorted->count; i++)
+		if ((!kept || probes[i].id != probes[kept - 1].id) && kept++ != i)
+			probes[kept - 1] = probes[i];
+	sorted->count = kept;
+}
+
 static int list_tasks(struct rows *rows, const struct source *source)
 {
 	rows->probes.count = 0;
@@ -22,6 +34,7 @@ static int list_tasks(struct rows *rows, const struct source *source)
 	int status = rows->of_threads ? cl_list_threads(source, rows->pid, add_probe, &rows->probes)
 				      : cl_list_processes(source, add_probe, &rows->probes);
 	cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
+	drop_repeats(&rows->probes);
 	return status;
 }
 
