@@ -201,7 +201,8 @@ static int read_members(struct family_search *search, const struct round *round,
 
 			if (status)
 				mark_gone(search, member);
-			*raced |= status && member->is_known;
+			/* In a first family, too, its past may be far longer than a window. */
+			*raced |= status && (member->is_known || !search->last->count);
 			read_all |= status || (member->has_run && member->has_ended) ||
 				    member->reaped_ns != reaped_before_ns;
 			status = cl_optional(&round->source, status);
