@@ -57,6 +57,7 @@ HOT int cl_round_begin(struct round *round, const struct self *self, const struc
 	cl_start_timing(round);
 
 	int status = round->source.root ? read_root(round) : CPULOAD_OK;
+	round->now.boot_offset_ns = round->boot_offset_ns;
 	if (!status && previous)
 		compare_moments(round, previous);
 	return status;

@@ -11,7 +11,8 @@ struct limits;
 struct moment {
 	struct self self;
 	uint64_t boot_id;
-	int64_t boot_ns; /* CLOCK_BOOTTIME outside any time namespace */
+	int64_t boot_ns;        /* CLOCK_BOOTTIME outside any time namespace */
+	int64_t boot_offset_ns; /* by which the target's /proc shifted start times */
 };
 
 struct round {

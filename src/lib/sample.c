@@ -168,6 +168,7 @@ static int read_row(struct cpuload_sampler *sampler, struct round *round, uint32
 		return status;
 
 	cl_round_aim(round, &self);
+	round->boot_offset_ns = sampler->previous.boot_offset_ns;
 	int outcome = sampler->target->read_row(sampler->state, round, index);
 
 	status = cl_self_verify(&sampler->failure, &self, &held);

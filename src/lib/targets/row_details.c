@@ -1,6 +1,7 @@
 /* What costs more than a row's CPU time: its capacity and its metrics. */
 #include "rows.h"
 
+#include "kernel/clock.h"
 #include "kernel/machine.h"
 
 /* A task's own cgroup file costs about as much as this many lines of a cgroup's list of threads. */
@@ -108,6 +109,25 @@ static int read_own_capacity(struct rows *rows, struct round *round, uint32_t in
 	return !status && probe->is_gone ? CPULOAD_EXITED : status;
 }
 
+/* Whoever has taken the id since the sample must not lend the row its metrics. */
+static int check_still_the_same(const struct rows *rows, const struct round *round,
+				const struct row *row)
+{
+	struct task_stat stat;
+	int status = cl_read_task_stat(&round->source, task_of(rows, row->id), &stat);
+	if (status)
+		return status;
+
+	int64_t start_ns = start_ns_of(round, &stat);
+	if (round->by_files)
+		return is_same_start((int64_t)row->identity, start_ns) ? CPULOAD_OK
+								       : CPULOAD_EXITED;
+
+	int64_t age_ns = cl_clock_ns(CLOCK_MONOTONIC) - row->track.baseline.wall_ns;
+	int64_t seen_ns = cl_clock_ns(CLOCK_BOOTTIME) - round->boot_offset_ns - age_ns;
+	return start_ns <= seen_ns ? CPULOAD_OK : CPULOAD_EXITED;
+}
+
 int cl_read_row(void *state, struct round *round, uint32_t index)
 {
 	struct rows *rows = state;
@@ -118,9 +138,10 @@ int cl_read_row(void *state, struct round *round, uint32_t index)
 		status = are_own_threads(rows, round)
 				 ? read_own_capacity(rows, round, index)
 				 : read_capacity(rows, round, row->id, NULL, &row->capacity);
-	if (!status && round->flags & CPULOAD_WITH_METRICS)
-		status = cl_metrics_read(&row->metrics, round, task_of(rows, row->id));
-	return status;
+	if (status || !(round->flags & CPULOAD_WITH_METRICS))
+		return status;
+	status = cl_metrics_read(&row->metrics, round, task_of(rows, row->id));
+	return status ? status : check_still_the_same(rows, round, row);
 }
 
 void cl_commit_row(void *state, const struct round *round, uint32_t index, struct report *report)
