@@ -55,6 +55,9 @@ static int recognise(const struct round *round, struct relative *relative,
 	}
 
 	int status = read_stat(round, relative);
+	/* One that only seemed gone would stay an outsider for life, and asking twice is cheap. */
+	if (status == CPULOAD_EXITED)
+		status = read_stat(round, relative);
 	if (status && is_member(last)) {
 		/* Reading the members will tell whether it is really gone. */
 		*relative = *last;
