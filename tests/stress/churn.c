@@ -7,7 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { ALIVE_AT_ONCE = 8 };
+enum { ALIVE_AT_ONCE = 16 };
+
+/* CPU seconds that the children alive at one time may have, with the rounding to ticks. */
+#define UNREAPED 0.15
 
 /* What the churning process says of itself. */
 static struct {
@@ -121,7 +124,7 @@ static void watch_churn(pid_t pid)
 		ck_assert(!total_fell(&earlier, &later));
 		ck_assert(!total_fell(&tree_start.reading, &tree_end.reading));
 		if (tree_end.reading.status == CPULOAD_OK)
-			assert_true_cores(tree_end.reading.cores, &tree_start, &tree_end, 0.1);
+			assert_true_cores(tree_end.reading.cores, &tree_start, &tree_end, UNREAPED);
 		else
 			lost++;
 		threads_start = threads_end;
@@ -132,8 +135,8 @@ static void watch_churn(pid_t pid)
 	       (double)truth->births / (seconds_on(CLOCK_MONOTONIC) - start), lost, windows);
 	fflush(stdout);
 	ck_assert_int_le(lost, windows / 4);
-	assert_between(tree_start.reading.cpu_seconds, tree_start.cpu_before - 0.1,
-		       tree_start.cpu_after + 0.1);
+	assert_between(tree_start.reading.cpu_seconds, tree_start.cpu_before - UNREAPED,
+		       tree_start.cpu_after + UNREAPED);
 }
 
 TEST(figures_of_another_process_stay_true_under_churn)

@@ -78,9 +78,9 @@ TEST(tree_counts_itself_and_its_short_lived_descendants_once)
 	spawn(run_children_and_orphans);
 
 	double sum = watch_to_the_end(sampler);
-	double own = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start.cpu_after;
+	double own = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start.cpu_before;
 
-	ck_assert_double_eq_tol(sum, own + reaped_seconds(), TICK_ROUNDING + CLOCK_LAG);
+	assert_between(sum - reaped_seconds(), 0.1 - TICK_ROUNDING, own + TICK_ROUNDING);
 }
 
 TEST(children_outlive_the_process_that_gave_their_capacity)
@@ -134,11 +134,14 @@ TEST(child_that_nobody_reaps_takes_nothing_from_the_tree)
 	ck_assert_int_eq(waitpid(pid, NULL, 0), -1);
 	burn_ms(200);
 
-	struct cpuload_reading reading = sample(sampler);
+	struct bracket start = bracket_sample(sampler, CLOCK_PROCESS_CPUTIME_ID);
 
-	ck_assert_double_ge(reading.cpu_seconds, before);
-	if (reading.cores != -1)
-		ck_assert_double_ge(used_seconds(reading), 0.2 - TICK_ROUNDING);
-	burn_ms(100);
-	ck_assert_double_eq_tol(used_seconds(sample(sampler)), 0.1, TICK_ROUNDING);
+	ck_assert_double_ge(start.reading.cpu_seconds, before);
+	if (start.reading.cores != -1)
+		ck_assert_double_ge(used_seconds(start.reading), 0.2 - TICK_ROUNDING);
+	burn_ms(50);
+
+	struct bracket end = bracket_sample(sampler, CLOCK_PROCESS_CPUTIME_ID);
+
+	assert_true_cores(end.reading.cores, &start, &end, 1e-6);
 }

@@ -2,6 +2,7 @@
 #include "support/heap.h"
 #include "support/live.h"
 #include "support/seam.h"
+#include "support/tasks.h"
 
 #include <signal.h>
 
@@ -40,7 +41,6 @@ static long allocations_in_sample(struct cpuload_sampler *sampler)
 	return heap_use().allocations;
 }
 
-/* The lists that other processes on the machine could make grow are left out. */
 TEST(steady_samples_allocate_nothing_also_when_they_read_the_limits_again)
 {
 	pid_t other = spawn(sleep_forever);
@@ -52,7 +52,6 @@ TEST(steady_samples_allocate_nothing_also_when_they_read_the_limits_again)
 		SAMPLER(.target = CPULOAD_TARGET_ENVIRONMENT, .flags = EVERY_FIGURE),
 		SAMPLER(.target = CPULOAD_TARGET_CPUS, .flags = EVERY_FIGURE),
 		SAMPLER(.target = CPULOAD_TARGET_THREADS, .flags = EVERY_FIGURE),
-		SAMPLER(.target = CPULOAD_TARGET_TREE, .pid = other),
 	};
 	static const int pauses_ms[] = {25, 25, 25, 1001, 25};
 
@@ -64,6 +63,25 @@ TEST(steady_samples_allocate_nothing_also_when_they_read_the_limits_again)
 			ck_assert_msg(round < 2 || allocations == 0, "sampler %d, round %d: %ld", i,
 				      round, allocations);
 		}
+	}
+}
+
+/* On a live machine these grow with other people's processes. */
+TEST(steady_trees_and_process_lists_allocate_nothing)
+{
+	record_machine(2);
+	add_process(100, 1);
+	add_process(200, 100);
+
+	struct cpuload_sampler *tree = RECORDED(.target = CPULOAD_TARGET_TREE, .pid = 100);
+	struct cpuload_sampler *all = RECORDED(.target = CPULOAD_TARGET_PROCESSES);
+
+	for (int round = 0; round < 4; round++) {
+		pass(1);
+
+		long allocations = allocations_in_sample(tree) + allocations_in_sample(all);
+
+		ck_assert_msg(round == 0 || allocations == 0, "round %d: %ld", round, allocations);
 	}
 }
 

@@ -52,12 +52,18 @@ TEST(zombie_has_exited_and_keeps_its_total)
 	assert_measured(sampler, pid);
 	kill(pid, SIGKILL);
 	await_state(pid, 'Z');
-	nap_ms(25);
-	/* This window may still be given: the clock moved in it. */
-	sample(sampler);
-	nap_ms(25);
 
-	struct cpuload_reading zombie = sample(sampler);
+	struct bracket start;
+	struct bracket end;
+
+	/* A window in which the clock still moved may have a figure. */
+	do {
+		start = bracket_sample(sampler, clock_of(pid));
+		nap_ms(25);
+		end = bracket_sample(sampler, clock_of(pid));
+	} while (end.cpu_after != start.cpu_before);
+
+	struct cpuload_reading zombie = end.reading;
 
 	assert_unavailable(zombie, CPULOAD_EXITED);
 	ck_assert_double_ge(zombie.cpu_seconds, 0.03);
