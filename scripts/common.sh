@@ -90,10 +90,12 @@ unpack_services() {
 
 # configure_in FOLDER OPTION...: after the first time, make keeps the folder up to date.
 configure_in() {
-	local folder=$1
+	local folder=$1 output
 	shift
-	[[ -x $top/configure ]] || autoreconf --install "$top" 2> >(grep -v -e ^libtoolize -e installing >&2) \
-		>/dev/null || return
+	if [[ ! -x $top/configure ]]; then
+		# It names each file that it adds.
+		output=$(autoreconf --install "$top" 2>&1) || die "autoreconf failed: $output"
+	fi
 	mkdir -p "$folder"
 	[[ -e $folder/Makefile ]] || (cd "$folder" && "$top/configure" --quiet "$@" >&2)
 }

@@ -18,7 +18,8 @@ LONG_CHECKS =
 
 # What scripts/test runs again under sanitizers, with CPULOAD_SANITIZER set to asan or tsan.
 ASAN_TESTS = $(filter tests/unit/% tests/stress/% tests/fuzz/% tests/live/% tests/cli/%,$(TESTS))
-TSAN_TESTS = $(foreach test,$(filter tests/stress/%,$(TESTS)),$(if $(findstring race,$(test)),$(test)))
+TSAN_TESTS = \
+	$(foreach test,$(filter tests/stress/%,$(TESTS)),$(if $(findstring race,$(test)),$(test)))
 
 EXTRA_DIST += .clang-format .clang-tidy scripts tests/support/run-test \
 	tests/support/rig.py tests/support/rig_base.py tests/support/rig_cgroup.py \

@@ -60,7 +60,8 @@ class Storm(unittest.TestCase):
         self.loop("tree", TREE, schedstat(other_thread), pid=other.pid, slack=TICK_SLACK)
         self.loop("children", CHILDREN, schedstat(child), slack=TICK_SLACK)
         self.loop("threads", THREADS, own, row=thread)
-        self.loop("other threads", THREADS, schedstat(other_thread), pid=other.pid, row=other_thread)
+        self.loop("other threads", THREADS, schedstat(other_thread), pid=other.pid,
+                  row=other_thread)
         self.loop("processes", PROCESSES, schedstat(child), row=child)
 
     def loop(self, name, target, truth, flags=0, pid=0, row=-1, slack=0):
@@ -73,7 +74,8 @@ class Storm(unittest.TestCase):
         time.sleep(0.1)
         for _ in range(RESTORES // 2):
             # Some lives end before their first sample, and some outlast a capacity.
-            time.sleep(self.random.choices((0.005, 0.15, 1.5), (20, 78, 2))[0] * self.random.random())
+            longest, = self.random.choices((0.005, 0.15, 1.5), weights=(20, 78, 2))
+            time.sleep(longest * self.random.random())
             checkpoint()
         time.sleep(0.2)
         self.subject.dump()

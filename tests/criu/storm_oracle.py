@@ -43,7 +43,9 @@ def touches_hooks(first, last):
 
 class Oracle:
     def __init__(self, name, parse_truth, slack, has_total):
-        self.name, self.parse_truth, self.slack = name, parse_truth, slack
+        self.name, self.parse_truth = name, parse_truth
+        # The finest truths are cut to microseconds, getrusage()'s in two parts.
+        self.slack = slack + 2e-6
         self.has_total = has_total
         self.baseline = None
         self.total = -1

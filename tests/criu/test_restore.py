@@ -165,10 +165,9 @@ class Totals(Restore):
         least = most = 0
         for seconds in (0.08, 0.01, 0.05):
             self.subject.burn(seconds)
-            least += self.used()
+            before = self.used()
             total = self.subject.ask("process_time_ns") / 1e9
-            assert_within(total, (least, most + self.used()), "the total")
-            least -= self.used()
+            assert_within(total, (least + before, most + self.used()), "the total")
             self.subject.burn(0.02)
             least += self.used()
             record()

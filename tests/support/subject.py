@@ -142,7 +142,8 @@ class Watch(_Bracketed):
 
     def check_truth(self, reading, **fields):
         expected = {"status": "ok", **fields}
-        self.test.assertEqual({name: getattr(reading, name) for name in expected}, expected, reading)
+        self.test.assertEqual({name: getattr(reading, name) for name in expected}, expected,
+                              reading)
         known = {name[0] for name in self.marks[0]
                  if isinstance(name, tuple) and self.window.covers(name)}
         if reading.rows:
