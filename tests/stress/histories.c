@@ -115,22 +115,20 @@ TEST_EACH(only_windows_that_span_a_discontinuity_are_lost_and_the_rest_are_exact
 	}
 }
 
-enum { FAMILY_SIZE = 12 };
+/* A member's PID is TOP plus its index. */
+enum { TOP = 100, FAMILY_SIZE = 12 };
 
 static struct task *family[FAMILY_SIZE];
 
 /* The top is a subreaper, so no time ever leaves the tree. */
 static void end_member(int index)
 {
-	struct task *parent = family[0];
+	struct task *member = family[index];
 
-	for (int i = 0; i < FAMILY_SIZE; i++) {
-		if (family[i] && family[i]->id == family[index]->parent)
-			parent = family[i];
-		if (family[i] && family[i]->parent == family[index]->id)
-			family[i]->parent = family[0]->id;
-	}
-	reap(parent, family[index]);
+	for (int i = 1; i < FAMILY_SIZE; i++)
+		if (family[i] && family[i]->parent == member->id)
+			family[i]->parent = TOP;
+	reap(family[member->parent - TOP], member);
 	family[index] = NULL;
 }
 
@@ -141,7 +139,7 @@ static long change_family(void)
 	long used = (long)random_below(40);
 
 	if (!family[index]) {
-		family[index] = add_process(100 + index, (parent ? parent : family[0])->id);
+		family[index] = add_process(TOP + index, parent ? parent->id : TOP);
 		family[index]->start = 100000 + 100 * step + random_below(100);
 	}
 	family[index]->user += used;
@@ -153,9 +151,9 @@ static long change_family(void)
 TEST(tree_counts_every_tick_once_however_its_members_are_born_orphaned_and_reaped)
 {
 	record_machine(8);
-	family[0] = add_process(100, 1);
+	family[0] = add_process(TOP, 1);
 
-	struct cpuload_sampler *sampler = RECORDED(.target = CPULOAD_TARGET_TREE, .pid = 100);
+	struct cpuload_sampler *sampler = RECORDED(.target = CPULOAD_TARGET_TREE, .pid = TOP);
 	long total = 0;
 
 	for (long steps = scaled(200, 10000); step < steps; step++) {

@@ -178,10 +178,13 @@ static void nap_in_callback(void *data, int32_t level, int64_t time_ns, const ch
 	usleep(20);
 }
 
+/* No local variable: AddressSanitizer leaves those of a cancelled frame poisoned. */
 static void *sample_until_cancelled(void *sampler)
 {
+	static struct cpuload_reading reading = {.size = sizeof(reading)};
+
 	for (;; pthread_testcancel()) {
-		sample(sampler);
+		cpuload_sample(sampler, &reading);
 		cpuload_system();
 		bump(&samples);
 	}

@@ -78,21 +78,21 @@ void *malloc(size_t size)
 	return counted(__libc_malloc(size));
 }
 
-void *calloc(size_t count, size_t size)
+void *calloc(size_t nmemb, size_t size)
 {
-	return counted(__libc_calloc(count, size));
+	return counted(__libc_calloc(nmemb, size));
 }
 
-void *realloc(void *memory, size_t size)
+void *realloc(void *ptr, size_t size)
 {
-	use.bytes -= (long)malloc_usable_size(memory);
-	return counted(__libc_realloc(memory, size));
+	use.bytes -= (long)malloc_usable_size(ptr);
+	return counted(__libc_realloc(ptr, size));
 }
 
-void free(void *memory)
+void free(void *ptr)
 {
-	use.bytes -= (long)malloc_usable_size(memory);
-	__libc_free(memory);
+	use.bytes -= (long)malloc_usable_size(ptr);
+	__libc_free(ptr);
 }
 
 #endif
