@@ -126,6 +126,18 @@ TEST(group_of_a_process_that_exited_is_unavailable)
 	assert_unavailable(sample(sampler), CPULOAD_EXITED);
 }
 
+TEST(zombie_that_v1_shows_in_the_root_is_not_given_the_roots_load)
+{
+	record_container(&box, 1);
+
+	struct cpuload_sampler *sampler = RECORDED(.target = CPULOAD_TARGET_CGROUP, .pid = 100);
+
+	box.process->state = 'Z';
+	box.process->cgroup = "3:cpu,cpuacct:/\n";
+	for (int second = 0; second < 2; second++)
+		assert_unavailable(second_at(sampler, 0), CPULOAD_EXITED);
+}
+
 static void record_separate_hierarchies(const char *membership)
 {
 	record_machine(8);

@@ -53,13 +53,26 @@ static int find_by_name(struct cgroup *cgroup, struct round *round)
 	return absent ? absent : fail_as_hidden(round, name.text);
 }
 
+/* cgroup v1 shows a zombie in the root, whose load is the machine's. */
+static int refuse_zombie(const struct round *round)
+{
+	struct task_stat stat;
+	int status = cl_read_task_stat(&round->source, (struct task){round->pid, 0}, &stat);
+
+	if (status)
+		return cl_optional(&round->source, status);
+	return process_has_ended(&stat) ? CPULOAD_EXITED : CPULOAD_OK;
+}
+
 static int find_by_process(struct cgroup *cgroup, struct round *round)
 {
 	struct membership *membership = &round->limits->membership;
 	int status = cl_read_membership(&round->source, (struct task){round->pid, 0}, membership);
 
 	cgroup->accounting = hierarchy_of(membership, V1_CPUACCT);
-	return round->pid ? cl_exited_if_gone(&round->source, status) : status;
+	if (!round->pid)
+		return status;
+	return status ? cl_exited_if_gone(&round->source, status) : refuse_zombie(round);
 }
 
 int cl_cgroup_find(struct cgroup *cgroup, struct round *round)
