@@ -7,7 +7,9 @@ FUZZ_OBJECTS = $(patsubst %.c,%.fuzz.o,$(FUZZ_SUPPORT) $(FUZZ_LIBRARY))
 FUZZ_CPPFLAGS = $(AM_CPPFLAGS) -I. -I$(top_srcdir)/src/lib
 FUZZ_CC = clang $(AM_CFLAGS) -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-%.fuzz.o: %.c $(wildcard $(addprefix $(top_srcdir)/,src/lib/*.h src/lib/*/*.h tests/fuzz/*/*.h))
+FUZZ_HEADER_PATTERNS = include/*.h src/lib/*.h src/lib/*/*.h tests/fuzz/*/*.h
+
+%.fuzz.o: %.c $(wildcard $(addprefix $(top_srcdir)/,$(FUZZ_HEADER_PATTERNS)))
 	$(AM_V_CC)$(MKDIR_P) $(@D) && $(FUZZ_CC) $(FUZZ_CPPFLAGS) -c -o $@ $<
 
 tests/fuzz/%.fuzzer: tests/fuzz/%.fuzz.o $(FUZZ_OBJECTS)
@@ -32,4 +34,5 @@ SLOW_CHECKS += check-fuzz
 LONG_CHECKS += check-fuzz-long
 
 CLEANFILES += $(FUZZ_OBJECTS) tests/fuzz/*.fuzz.o tests/fuzz/*.fuzzer tests/fuzz/*.corpus/*
-EXTRA_DIST += $(patsubst %,tests/fuzz/%.c,$(FUZZERS)) tests/fuzz/seeds tests/fuzz/support
+EXTRA_DIST += $(patsubst %,tests/fuzz/%.c,$(FUZZERS)) tests/fuzz/seeds \
+	$(FUZZ_SUPPORT) tests/fuzz/support/fuzz.h
