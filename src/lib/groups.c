@@ -2,6 +2,7 @@
 
 #include "kernel/sys.h"
 #include "log.h"
+#include "recent.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,37 +76,53 @@ int cl_do_without_limit(struct round *round, int status, uint8_t *lasting)
 	return CPULOAD_OK;
 }
 
-int cl_need_online_cpus(struct round *round)
+static int read_online_cpus(struct round *round)
 {
 	struct limits *limits = round->limits;
 	struct cpu_mask mask;
-
-	if (limits->online_generation == limits->generation)
-		return CPULOAD_OK;
-
 	int status = cl_read_online_cpus(&round->source, &mask);
 	if (status)
 		return status;
+
 	if (round->by_files) {
 		if (!cl_array_reserve(&limits->online_mask, sizeof(mask), 1))
 			return CPULOAD_NO_MEMORY;
 		*(struct cpu_mask *)limits->online_mask.items = mask;
 	}
 	limits->online_cpus = cl_mask_count(&mask);
-	limits->online_generation = limits->generation;
+	cl_share_online_cpus(round, limits->online_cpus);
 	return CPULOAD_OK;
+}
+
+int cl_need_online_cpus(struct round *round)
+{
+	struct limits *limits = round->limits;
+
+	if (limits->online_generation == limits->generation)
+		return CPULOAD_OK;
+
+	int status = cl_recall_online_cpus(round, &limits->online_cpus) ? CPULOAD_OK
+									: read_online_cpus(round);
+	if (!status)
+		limits->online_generation = limits->generation;
+	return status;
 }
 
 int cl_need_mounts(struct round *round)
 {
 	struct limits *limits = round->limits;
 	uint8_t lasting = CPULOAD_OK;
+	int status = CPULOAD_OK;
 
 	if (limits->has_mounts)
 		return CPULOAD_OK;
 
-	int status = cl_do_without_limit(round, cl_read_mounts(&round->source, &limits->mounts),
-					 &lasting);
+	if (!cl_recall_mounts(round, &limits->mounts)) {
+		status = cl_read_mounts(&round->source, &limits->mounts);
+		if (!status)
+			cl_share_mounts(round, &limits->mounts);
+	}
+	status = cl_do_without_limit(round, status, &lasting);
 	limits->mounts_status = lasting;
 	limits->has_mounts = !status;
 	return status;

@@ -31,6 +31,8 @@ libcpuload_core_la_SOURCES = \
 	src/lib/metrics.c \
 	src/lib/metrics.h \
 	src/lib/one_line.c \
+	src/lib/recent.c \
+	src/lib/recent.h \
 	src/lib/report.c \
 	src/lib/report.h \
 	src/lib/round.c \

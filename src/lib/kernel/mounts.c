@@ -5,12 +5,6 @@
 
 #include <errno.h>
 
-struct mount {
-	unsigned hierarchies; /* as bits */
-	uint32_t root;        /* offsets into the strings */
-	uint32_t point;
-};
-
 static const char *string_at(const struct mounts *mounts, uint32_t offset)
 {
 	return (const char *)mounts->strings.items + offset;

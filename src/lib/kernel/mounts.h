@@ -3,6 +3,12 @@
 
 #include "membership.h"
 
+struct mount {
+	unsigned hierarchies; /* as bits */
+	uint32_t root;        /* offsets into the strings */
+	uint32_t point;
+};
+
 struct mounts {
 	struct array list;
 	struct array strings;
