@@ -77,7 +77,7 @@ enum cpuload_status {
 	CPULOAD_CHECKPOINTING = 11, /* between the two hooks */
 	CPULOAD_EXITED = 12,        /* no such process or cgroup, or a zombie */
 	CPULOAD_DENIED = 13,
-	CPULOAD_UNSUPPORTED = 14,     /* this kernel, sandbox or mount does not offer the figure */
+	CPULOAD_UNSUPPORTED = 14,     /* the files are there, but do not hold the figure */
 	CPULOAD_NOT_A_PROCESS = 15,   /* the id is that of a thread */
 	CPULOAD_CGROUP_MISMATCH = 16, /* cgroup v1 accounts for another group than it limits */
 	CPULOAD_CGROUP_HIDDEN = 17,   /* no mount shows the cgroup */
@@ -196,7 +196,7 @@ struct cpuload_reading {
 
 	/* CPULOAD_WITH_PRESSURE: the share of the window in which tasks waited for a CPU. */
 	double pressure_some; /* at least one task */
-	double pressure_full; /* all that could run */
+	double pressure_full; /* all that could run; for a cgroup only */
 
 	/* CPULOAD_WITH_METRICS: present values. */
 	int64_t resident_bytes;
@@ -240,7 +240,10 @@ int32_t cpuload_sampler_set_pid(struct cpuload_sampler *sampler, int32_t pid);
  */
 int32_t cpuload_sample(struct cpuload_sampler *sampler, struct cpuload_reading *reading);
 
-/* The rows of a list's last sample, in order of id. 0 if it failed, and for other targets. */
+/*
+ * The rows of a list's last sample, in order of id. 0 if it failed, and for other targets.
+ * A CPU that went offline has one last row, which says so.
+ */
 uint32_t cpuload_row_count(const struct cpuload_sampler *sampler);
 /* Reads nothing from the kernel. Returns reading->status. */
 int32_t cpuload_row(struct cpuload_sampler *sampler, uint32_t index,

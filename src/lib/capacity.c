@@ -1,5 +1,6 @@
 #include "capacity.h"
 
+#include "affinity.h"
 #include "log.h"
 
 #include <errno.h>
@@ -81,60 +82,6 @@ static int lower_to_cpuset(struct round *round, struct capacity *capacity,
 	return CPULOAD_OK;
 }
 
-struct affinity {
-	struct round *round;
-	int32_t pid;
-	double enough; /* more CPUs than this would not raise the capacity */
-	struct cpu_mask mask;
-};
-
-static int add_affinity(struct affinity *affinity, int32_t thread)
-{
-	const struct round *round = affinity->round;
-	int32_t main_thread = affinity->pid ? affinity->pid : round->now.self.pid;
-	struct cpu_mask mask;
-	int status;
-
-	if (round->by_files) {
-		status = cl_read_affinity(&round->source, (struct task){affinity->pid, thread},
-					  &mask);
-		if (!status && round->limits->online_cpus)
-			cl_mask_intersect(&mask, round->limits->online_mask.items);
-	} else {
-		status = cl_get_affinity(&round->source, thread ? thread : main_thread, &mask);
-	}
-	if (!status)
-		cl_mask_unite(&affinity->mask, &mask);
-	return status;
-}
-
-static bool is_enough(const struct affinity *affinity)
-{
-	return affinity->enough > 0 && cl_mask_count(&affinity->mask) >= affinity->enough;
-}
-
-static int visit_thread(void *state, int32_t thread, uint64_t inode)
-{
-	struct affinity *affinity = state;
-	const struct source *source = &affinity->round->source;
-	int status = cl_optional(source, cl_exited_if_gone(source, add_affinity(affinity, thread)));
-
-	(void)inode;
-	return status ? status : is_enough(affinity) ? VISIT_DONE : VISIT_MORE;
-}
-
-/* A main thread is often pinned while the workers are free. */
-static int add_other_threads(struct affinity *affinity)
-{
-	const struct source *source = &affinity->round->source;
-	bool has_one = false;
-	int status = source->root ? CPULOAD_OK : cl_has_one_thread(source, affinity->pid, &has_one);
-
-	if (!status && !has_one)
-		status = cl_list_threads(source, affinity->pid, visit_thread, affinity);
-	return source->root ? cl_optional(source, status) : status;
-}
-
 int cl_read_process_capacity(struct round *round, int32_t pid, struct group *known,
 			     struct capacity *capacity)
 {
@@ -148,21 +95,15 @@ int cl_read_process_capacity(struct round *round, int32_t pid, struct group *kno
 		return status;
 	lower(capacity, round->limits->online_cpus, CPULOAD_LIMIT_CPUS, NULL);
 
-	affinity.round = round;
-	affinity.pid = pid;
-	affinity.enough = capacity->cores;
-	affinity.mask.length = 0;
-	status = add_affinity(&affinity, 0);
-	if (status != CPULOAD_EXITED)
-		status = cl_optional(&round->source, status);
+	/* A cgroup lists only live threads. */
+	status = cl_start_affinity(&affinity, round, pid,
+				   known || round->limits->membership.is_of_live_task);
 
-	/* The kernel keeps masks within the cpuset, so it matters only to a mask that falls short.
-	 */
-	if (!status && (round->source.root || !is_enough(&affinity)))
+	/* The kernel keeps masks within the cpuset, so it matters only to one that falls short. */
+	if (!status && (round->source.root || !cl_affinity_reaches(&affinity, capacity->cores)))
 		status = lower_to_cpuset(round, capacity, &cpuset);
-	affinity.enough = capacity->cores;
-	if (!status && !is_enough(&affinity))
-		status = add_other_threads(&affinity);
+	if (!status)
+		status = cl_widen_affinity(&affinity, capacity->cores);
 	if (status)
 		return status;
 

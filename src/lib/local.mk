@@ -8,6 +8,8 @@ noinst_LTLIBRARIES += libcpuload-core.la
 libcpuload_core_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/src/lib
 libcpuload_core_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-plt
 libcpuload_core_la_SOURCES = \
+	src/lib/affinity.c \
+	src/lib/affinity.h \
 	src/lib/array.c \
 	src/lib/array.h \
 	src/lib/bounds.h \

@@ -140,6 +140,14 @@ TEST(pinned_main_thread_does_not_limit_free_workers)
 	assert_process_limit(8, CPULOAD_LIMIT_CPUS, "");
 }
 
+TEST(mask_of_a_main_thread_that_exited_is_no_capacity)
+{
+	record_container(&box, 2);
+	box.process->state = 'Z';
+	add_thread(box.process, 101)->allowed = "1,4";
+	assert_process_limit(2, CPULOAD_LIMIT_AFFINITY, "");
+}
+
 TEST(affinity_is_the_union_over_threads)
 {
 	record_container(&box, 2);

@@ -151,3 +151,29 @@ TEST(process_whose_main_thread_exited_still_measures_itself)
 {
 	assert_exits_cleanly(spawn(leave_the_sampling_to_a_thread));
 }
+
+static void *check_capacity_once_pinned(void *unused)
+{
+	(void)unused;
+	await_state(getpid(), 'Z');
+	pin_this_thread();
+	unpinned_capacity = unpinned_capacity < 1 ? unpinned_capacity : 1;
+	assert_near(present_capacity(0), unpinned_capacity);
+	assert_exits_cleanly(spawn(check_capacity_from_outside));
+	_exit(0);
+}
+
+static void leave_a_pinned_thread_behind(void)
+{
+	pthread_t thread;
+
+	watched = getpid();
+	unpinned_capacity = present_capacity(0);
+	pthread_create(&thread, NULL, check_capacity_once_pinned, NULL);
+	pthread_exit(NULL);
+}
+
+TEST(free_main_thread_that_exited_leaves_the_capacity_of_its_pinned_worker)
+{
+	assert_exits_cleanly(spawn(leave_a_pinned_thread_behind));
+}

@@ -94,8 +94,8 @@ int cl_read_membership(const struct source *source, struct task task, struct mem
 	struct parser parser = {.membership = membership};
 	int status = read_file(source, task, &parser);
 
-	/* cgroup v1 shows "/" everywhere for a main thread that has ended, wherever the rest run.
-	 */
+	/* cgroup v1 shows "/" for a main thread that has ended, wherever the rest run. */
+	membership->is_of_live_task = !status && parser.has_v1_group;
 	if (status || task.thread || parser.has_v1_group || !membership->paths[V1_CPU].count)
 		return status;
 	status = cl_optional(source, find_surviving_thread(source, &task));
@@ -106,6 +106,7 @@ void cl_membership_clear(struct membership *membership)
 {
 	for (size_t i = 0; i < HIERARCHY_COUNT; i++)
 		membership->paths[i].count = 0;
+	membership->is_of_live_task = false;
 }
 
 void cl_membership_free(struct membership *membership)

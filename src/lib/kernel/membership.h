@@ -9,6 +9,7 @@ enum hierarchy { V1_CPU, V1_CPUACCT, V1_CPUSET, V2, HIERARCHY_COUNT };
 /* A path in each hierarchy; empty where there is none. */
 struct membership {
 	struct array paths[HIERARCHY_COUNT];
+	bool is_of_live_task; /* false where the file cannot tell */
 };
 
 /* A controller that no v1 hierarchy has taken is in v2. */
