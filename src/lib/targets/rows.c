@@ -1,43 +1,5 @@
 #include "rows.h"
 
-static int add_probe(void *state, int32_t id, uint64_t inode)
-{
-	struct array *probes = state;
-
-	if (!id)
-		return VISIT_MORE;
-
-	struct probe *probe = cl_array_push(probes, sizeof(*probe));
-	if (!probe)
-		return CPULOAD_NO_MEMORY;
-	probe->id = id;
-	probe->identity = inode;
-	return VISIT_MORE;
-}
-
-/* A folder that changes while it is listed may name an entry twice. */
-static void drop_repeats(struct array *sorted)
-{
-	struct probe *probes = sorted->items;
-	uint32_t kept = 0;
-
-	for (uint32_t i = 0; i < sorted->count; i++)
-		if ((!kept || probes[i].id != probes[kept - 1].id) && kept++ != i)
-			probes[kept - 1] = probes[i];
-	sorted->count = kept;
-}
-
-static int list_tasks(struct rows *rows, const struct source *source)
-{
-	rows->probes.count = 0;
-
-	int status = rows->of_threads ? cl_list_threads(source, rows->pid, add_probe, &rows->probes)
-				      : cl_list_processes(source, add_probe, &rows->probes);
-	cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
-	drop_repeats(&rows->probes);
-	return status;
-}
-
 int cl_read_probe_by_files(const struct rows *rows, struct round *round, struct probe *probe)
 {
 	struct task_stat stat;
@@ -119,60 +81,94 @@ int cl_skip_unreadable(const struct round *round, struct probe *probe, int statu
 	return cl_optional(&round->source, status);
 }
 
-/* From the probe at `first` on. Counts those that have a row. */
-static int read_probes(struct rows *rows, struct round *round, probe_reader read,
-		       enum continuity owner, uint32_t first, uint32_t *matched)
+struct sweep {
+	struct rows *rows;
+	struct round *round;
+	probe_reader read;
+	enum continuity owner;
+	uint32_t hint;
+};
+
+/* As it is listed, while the kernel still has the task in its caches. */
+static int probe_task(void *state, int32_t id, uint64_t inode)
 {
-	struct probe *probes = rows->probes.items;
+	struct sweep *sweep = state;
+	struct rows *rows = sweep->rows;
+	struct round *round = sweep->round;
+	int status;
+
+	if (!id)
+		return VISIT_MORE;
+
+	struct probe *probe = cl_array_push(&rows->probes, sizeof(*probe));
+	if (!probe)
+		return CPULOAD_NO_MEMORY;
+	probe->id = id;
+	probe->identity = inode;
+
+	do
+		status = sweep->read(rows, round, probe);
+	while (!status && cl_was_held_up(round, 0));
+	probe->counters.wall_ns = round->wall_ns;
+
+	const struct row *row = cl_array_find_id(&rows->rows, sizeof(*row), id, &sweep->hint);
+	probe->has_row = row != NULL;
+	if (!status)
+		status = identify(rows, round, row, probe, sweep->owner);
+	return status ? cl_skip_unreadable(round, probe, status) : VISIT_MORE;
+}
+
+/* A folder that changes while it is listed may name an entry twice. Returns how many have a row. */
+static uint32_t put_in_order(struct array *listed)
+{
+	struct probe *probes = listed->items;
+	uint32_t with_row = 0;
+	uint32_t kept = 0;
+
+	cl_array_sort_by_id(listed, sizeof(*probes));
+	for (uint32_t i = 0; i < listed->count; i++) {
+		if (kept && probes[i].id == probes[kept - 1].id)
+			continue;
+		with_row += probes[i].has_row;
+		if (kept++ != i)
+			probes[kept - 1] = probes[i];
+	}
+	listed->count = kept;
+	return with_row;
+}
+
+/* A listing of threads can skip one when another ends, so the missing are asked for by id. */
+static int probe_unlisted(struct sweep *sweep)
+{
+	struct rows *rows = sweep->rows;
+	const struct row *all = rows->rows.items;
+	uint32_t listed = rows->probes.count;
 	int status = CPULOAD_OK;
 	uint32_t hint = 0;
 
-	cl_start_timing(round);
-	for (uint32_t i = first; i < rows->probes.count && !status; i++) {
-		struct probe *probe = &probes[i];
-		const struct row *row =
-			cl_array_find_id(&rows->rows, sizeof(*row), probe->id, &hint);
+	for (uint32_t i = 0; i < rows->rows.count && !status; i++) {
+		struct array sorted = {.items = rows->probes.items, .count = listed};
 
-		do
-			status = read(rows, round, probe);
-		while (!status && cl_was_held_up(round, 0));
-		probe->counters.wall_ns = round->wall_ns;
-
-		*matched += row != NULL;
-		if (!status)
-			status = identify(rows, round, row, probe, owner);
-		if (status)
-			status = cl_skip_unreadable(round, probe, status);
+		if (!cl_array_find_id(&sorted, sizeof(struct probe), all[i].id, &hint))
+			status = probe_task(sweep, all[i].id, 0);
 	}
+	cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
 	return status;
 }
 
 int cl_rows_read(struct rows *rows, struct round *round, probe_reader read, enum continuity owner)
 {
-	uint32_t matched = 0;
-	int status = list_tasks(rows, &round->source);
-	uint32_t listed = rows->probes.count;
+	struct sweep sweep = {rows, round, read, owner, 0};
 
 	rows->attempt++;
-	if (!status)
-		status = read_probes(rows, round, read, owner, 0, &matched);
+	rows->probes.count = 0;
+	cl_start_timing(round);
 
-	/* A listing of threads can skip one when another ends, so the missing are asked for by id.
-	 */
-	if (!status && rows->of_threads && matched < rows->rows.count) {
-		const struct row *all = rows->rows.items;
-		uint32_t hint = 0;
-
-		for (uint32_t i = 0; i < rows->rows.count && !status; i++) {
-			struct array sorted = {.items = rows->probes.items, .count = listed};
-
-			if (!cl_array_find_id(&sorted, sizeof(struct probe), all[i].id, &hint))
-				status = add_probe(&rows->probes, all[i].id, 0);
-		}
-		if (!status)
-			status = read_probes(rows, round, read, owner, listed, &matched);
-		cl_array_sort_by_id(&rows->probes, sizeof(struct probe));
-	}
+	int status = rows->of_threads
+			     ? cl_list_threads(&round->source, rows->pid, probe_task, &sweep)
+			     : cl_list_processes(&round->source, probe_task, &sweep);
+	if (!status && put_in_order(&rows->probes) < rows->rows.count && rows->of_threads)
+		status = probe_unlisted(&sweep);
 
 	if (!status && !cl_array_reserve(&rows->rows, rows->probes.count, sizeof(struct row)))
 		return CPULOAD_NO_MEMORY;

@@ -18,6 +18,7 @@ struct probe {
 	uint8_t continuity;
 	uint8_t interruption;
 	bool is_gone;
+	bool has_row;
 	uint64_t identity;
 	struct counters counters;
 	struct capacity capacity;
