@@ -46,8 +46,8 @@ TIDY_FLAGS = -I. -include config.h $(AM_CFLAGS) \
 	$(patsubst -I/usr/%,-isystem/usr/%,$(sort $(filter -I% -D%,$(ALL_C_FLAGS))))
 tidy: $(BUILT_SOURCES)
 	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(TIDY_FLAGS)
-extra-programs: $(BUILT_SOURCES)
-	$(MAKE) $(AM_MAKEFLAGS) all $(EXTRA_PROGRAMS)
+extra-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) $(EXTRA_PROGRAMS)
 print-%:
 	@echo $($*)
 .PHONY: tidy extra-programs
