@@ -96,6 +96,8 @@ configure_in() {
 		# It names each file that it adds.
 		output=$(autoreconf --install "$top" 2>&1) || die "autoreconf failed: $output"
 	fi
+	# Debian's, which sees Debian's modules, rather than one that comes earlier on PATH.
+	[[ ! -x /usr/bin/python3 ]] || export PYTHON=/usr/bin/python3
 	mkdir -p "$folder"
 	[[ -e $folder/Makefile ]] || (cd "$folder" && "$top/configure" --quiet "$@" >&2)
 }
