@@ -23,6 +23,7 @@ static struct {
 	struct total cpu_ns;
 	struct birth birth;
 	struct proc_entry paused_entry;
+	uint32_t paused_incarnation; /* 0 once the second hook has run */
 } known = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 HOT struct self cl_self_last_known(void)
@@ -201,12 +202,16 @@ void cl_self_pause(void)
 		cl_read_proc_entry(&(struct source){.failure = &failure}, 0, &known.paused_entry);
 	cl_array_free(&failure.path);
 	known.self.paused = true;
+	known.paused_incarnation = known.self.incarnation;
 }
 
 void cl_self_resume(void)
 {
 	pthread_mutex_lock(&known.lock);
-	resume();
+	/* If a sample has found the restore first, the baselines since then are good. */
+	if (!known.paused_incarnation || known.paused_incarnation == known.self.incarnation)
+		resume();
+	known.paused_incarnation = 0;
 	pthread_mutex_unlock(&known.lock);
-	LOG(CPULOAD_LOG_DEBUG, "self: told of a restore; all baselines are void");
+	LOG(CPULOAD_LOG_DEBUG, "self: told of a restore");
 }

@@ -147,6 +147,14 @@ class WithHooks(Restore):
         self.subject.dump_and_restore()
         self.expect_one_lost_window()
 
+    def test_sampler_that_finds_the_restore_before_the_hook_loses_no_second_window(self):
+        self.before_checkpoint()
+        self.subject.dump_and_restore()
+        for watch in self.watches:
+            watch.expect_no_figure("restored")
+        self.after_restore()
+        self.expect_truth()
+
     def test_hooks_around_a_dump_that_leaves_it_running_count_nothing_twice(self):
         self.before_checkpoint()
         self.subject.dump(leave_running=True)
