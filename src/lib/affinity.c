@@ -36,13 +36,18 @@ static int add_main_thread(struct affinity *affinity, bool lives)
 	return status == CPULOAD_EXITED ? status : cl_optional(&round->source, status);
 }
 
-int cl_start_affinity(struct affinity *affinity, const struct round *round, int32_t pid,
+int cl_start_affinity(struct affinity *affinity, struct round *round, int32_t pid,
 		      bool main_thread_lives)
 {
 	affinity->round = round;
 	affinity->pid = pid;
 	affinity->skipped = 0;
 	affinity->mask.length = 0;
+
+	/* A status file also names CPUs that are offline. */
+	int status = round->by_files ? cl_need_online_cpus(round) : CPULOAD_OK;
+	if (status)
+		return status;
 	if (pid || round->by_files)
 		return add_main_thread(affinity, main_thread_lives);
 	return cl_optional(&round->source, add_thread(affinity, 0));

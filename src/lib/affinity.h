@@ -12,7 +12,7 @@ struct affinity {
 };
 
 /* Takes one thread's mask. `main_thread_lives` is false if the caller does not know. */
-int cl_start_affinity(struct affinity *affinity, const struct round *round, int32_t pid,
+int cl_start_affinity(struct affinity *affinity, struct round *round, int32_t pid,
 		      bool main_thread_lives);
 /* False if `cores` is unknown, which is 0. */
 bool cl_affinity_reaches(const struct affinity *affinity, double cores);

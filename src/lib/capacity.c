@@ -82,6 +82,14 @@ static int lower_to_cpuset(struct round *round, struct capacity *capacity,
 	return CPULOAD_OK;
 }
 
+/* Then the CPU count only bounds what is plausible, and the last one read is enough for that. */
+static bool quota_surely_binds(const struct round *round, const struct capacity *capacity,
+			       const struct affinity *affinity)
+{
+	return !round->interruption && cl_affinity_reaches(affinity, capacity->cores) &&
+	       cl_mask_count(&affinity->mask) <= round->limits->online_cpus;
+}
+
 int cl_read_process_capacity(struct round *round, int32_t pid, struct group *known,
 			     struct capacity *capacity)
 {
@@ -89,18 +97,18 @@ int cl_read_process_capacity(struct round *round, int32_t pid, struct group *kno
 	struct affinity affinity;
 	int status = read_task_quota(round, (struct task){pid, 0}, known, capacity);
 
+	/* A cgroup lists only live threads. */
 	if (!status)
+		status = cl_start_affinity(&affinity, round, pid,
+					   known || round->limits->membership.is_of_live_task);
+	if (!status && !quota_surely_binds(round, capacity, &affinity))
 		status = cl_need_online_cpus(round);
 	if (status)
 		return status;
 	lower(capacity, round->limits->online_cpus, CPULOAD_LIMIT_CPUS, NULL);
 
-	/* A cgroup lists only live threads. */
-	status = cl_start_affinity(&affinity, round, pid,
-				   known || round->limits->membership.is_of_live_task);
-
 	/* The kernel keeps masks within the cpuset, so it matters only to one that falls short. */
-	if (!status && (round->source.root || !cl_affinity_reaches(&affinity, capacity->cores)))
+	if (round->source.root || !cl_affinity_reaches(&affinity, capacity->cores))
 		status = lower_to_cpuset(round, capacity, &cpuset);
 	if (!status)
 		status = cl_widen_affinity(&affinity, capacity->cores);

@@ -45,7 +45,8 @@ static void add_limits(struct plan *plan, const struct stage *stage, const char 
 	bool is_v1 = has_cgroup_v1();
 
 	add(plan, READ_TO_END, 0, process, "/cgroup");
-	add(plan, READ, 0, "/sys/devices/system/cpu/online", "");
+	if (!stage->scene->cgroup_depth || stage->scene->target != CPULOAD_TARGET_PROCESS)
+		add(plan, READ, 0, "/sys/devices/system/cpu/online", "");
 	add(plan, AFFINITY, stage->pid, "", "");
 	for (int level = 0; level <= stage->scene->cgroup_depth; level++)
 		add(plan, READ, 0, cgroup_folder("cpu", level),
