@@ -1,5 +1,4 @@
-/* Storage that keeps its room from one sample to the next, so that steady samples allocate nothing.
- */
+/* Storage that keeps its room between samples, so that steady ones allocate nothing. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,4 @@
-/* A thread cancelled in open(), read() or a wait would leave a descriptor open and the gate stuck.
- */
+/* A thread cancelled in open(), read() or a wait would leak a descriptor and jam the gate. */
 #pragma once
 
 #include <pthread.h>

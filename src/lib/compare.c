@@ -174,8 +174,7 @@ HOT int cl_machine_track_advance(struct machine_track *machine, const struct cpu
 
 	snapshot.counters.busy = ticks->user + ticks->system;
 	snapshot.unit_ns = NS_PER_TICK;
-	/* Within a boot these never restart, so a fall is a glitch and adds nothing to the total.
-	 */
+	/* These never restart within a boot: a fall is a glitch, and adds nothing. */
 	if (snapshot.counters.busy < track->cpu_ns.last)
 		snapshot.continuity = UNRELATED;
 

@@ -1,5 +1,4 @@
-/* One attempt at a sample: where to read, and what has happened to the caller since the last one.
- */
+/* One attempt at a sample: where to read, and what befell the caller since the last one. */
 #pragma once
 
 #include "compare.h"

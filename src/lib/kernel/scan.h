@@ -1,5 +1,4 @@
-/* Scanning of the kernel's text, free of the locale. A scan moves the cursor only if it succeeds.
- */
+/* Scans the kernel's text, free of the locale. The cursor moves only on success. */
 #pragma once
 
 #include <stdbool.h>

@@ -3,8 +3,7 @@
 
 #include "file.h"
 
-/* Of the folder in /proc. It changes with a restore, a fork or PID reuse, but also with eviction.
- */
+/* Of the folder in /proc. New after a restore, a fork or PID reuse, but also after eviction. */
 struct proc_entry {
 	uint64_t device;
 	uint64_t inode;
