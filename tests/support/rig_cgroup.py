@@ -65,6 +65,7 @@ class Cgroup:
             (self._parent.folder() / "cgroup.subtree_control").write_text("+cpu +cpuset")
         for folder in self._folders():
             folder.mkdir()
+            folder.chmod(0o755)  # for unprivileged readers, whatever the umask
         if not self.is_v2:
             folder = self.folder("cpuset")
             for name in ("cpuset.cpus", "cpuset.mems"):
